@@ -1,0 +1,64 @@
+"""Find every link in any document, exactly and very fast, and act on what is found."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from linksift.errors import (
+    FormatError,
+    LimitError,
+    LinksiftError,
+    OptionError,
+    RewriteError,
+    SourceError,
+    UnsupportedFormatError,
+)
+from linksift.formats.extraction import extract, parse
+from linksift.limits import Limits
+from linksift.model import Document, Kind, Link
+
+if TYPE_CHECKING:
+    from linksift.sources import read
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Document",
+    "FormatError",
+    "Kind",
+    "LimitError",
+    "Limits",
+    "Link",
+    "LinksiftError",
+    "OptionError",
+    "RewriteError",
+    "SourceError",
+    "UnsupportedFormatError",
+    "extract",
+    "parse",
+    "read",
+]
+
+# Loaded on first use, so that extracting links never waits for the network or table libraries.
+_HOMES = {
+    "auditing": ("Finding", "audit"),
+    "checking": ("check",),
+    "crawling": ("crawl",),
+    "editing": ("linkify", "rewrite"),
+    "selection": ("group", "select"),
+    "sources": ("read",),
+    "summary": ("Summary", "summarize"),
+    "urls.tracking": ("strip_tracking",),
+    "urls.wrappers": ("unwrap",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                value = globals()[name] = getattr(import_module(f"linksift.{home}"), name)
+                return value
+        raise AttributeError(f"module 'linksift' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

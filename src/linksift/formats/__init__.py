@@ -1,0 +1,1 @@
+"""Detection, encodings, and one reader for each format."""

@@ -1,0 +1,112 @@
+"""Hand bytes or an open file to the right reader."""
+
+import io
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, BinaryIO, cast
+
+from linksift.errors import LinksiftError
+from linksift.formats.compression import GZIP_MAGIC, gunzip
+from linksift.formats.detection import HEAD_SIZE, detect
+from linksift.formats.reading import Content, Reading
+from linksift.formats.registry import StreamReader, reader_for
+from linksift.limits import MIB
+from linksift.model import Document
+from linksift.model.text import Text
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+
+def read_content(
+    content: Content,
+    reading: Reading,
+    format: str | None = None,
+    *,
+    name: str | None = None,
+    content_type: str | None = None,
+) -> Document:
+    """Read a document that is in memory. `name` and `content_type` help to detect a `format` of None."""
+    limits = reading.options.limits
+    data = content.utf8 if isinstance(content, Text) else content
+    if len(data) > limits.document_size:
+        raise limits.exceeded("document_size")
+    if isinstance(content, bytes) and content.startswith(GZIP_MAGIC):
+        unpacked = reading.unpack(gunzip(io.BytesIO(content), limits).read)
+        return read_content(unpacked, _unpacking(reading), format, name=name, content_type=content_type)
+    if format is None:
+        head = data[:HEAD_SIZE]
+        format = detect(head.encode("utf-8", "replace") if isinstance(head, str) else head, name, content_type)
+    return reader_for(format).read(content, reading)
+
+
+def read_file(
+    file: BinaryIO,
+    reading: Reading,
+    format: str | None = None,
+    *,
+    name: str | None = None,
+    content_type: str | None = None,
+) -> Iterator[Document]:
+    """Read an open file, piece by piece where its format allows. Errors name the reading's source."""
+    try:
+        head, file = _peek(file)
+        while head.startswith(GZIP_MAGIC):
+            reading = _unpacking(reading)
+            head, file = _peek(gunzip(file, reading.options.limits))
+        format = format or detect(head, name, content_type)
+        reader = reader_for(format)
+        if hasattr(reader, "stream"):
+            yield from cast(StreamReader, reader).stream(file, reading)
+        else:
+            yield reader.read(_read_whole(file, reading), reading)
+    except LinksiftError as error:
+        name_source(error, reading.source)
+        raise
+
+
+def name_source(error: LinksiftError, source: str | None) -> None:
+    """Let an error that a reader raised say which source it is about."""
+    if error.source is None:
+        error.source = source
+        error.args = (error.cause, source)
+
+
+def _unpacking(reading: Reading) -> Reading:
+    inner = reading.inside(packed=False)
+    inner.encoding = reading.encoding
+    return inner
+
+
+def _read_whole(file: BinaryIO, reading: Reading) -> bytes:
+    limits = reading.options.limits
+    whole = io.BytesIO()
+    while piece := file.read(MIB):
+        if whole.tell() + len(piece) > limits.document_size:
+            raise limits.exceeded("document_size")
+        whole.write(piece)
+    return whole.getvalue()
+
+
+class _Replay(io.RawIOBase):
+    """A file with its first bytes put back. It passes on what has arrived, so a live pipe is not held up."""
+
+    def __init__(self, head: bytes, file: BinaryIO) -> None:
+        self._head = head
+        self._read = getattr(file, "read1", file.read)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        view = memoryview(buffer)
+        piece = self._head[: len(view)] or self._read(len(view))
+        self._head = self._head[len(piece) :]
+        view[: len(piece)] = piece
+        return len(piece)
+
+
+def _peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
+    head = b""
+    while len(head) < HEAD_SIZE and (piece := file.read(HEAD_SIZE - len(head))):
+        head += piece
+    return head, io.BufferedReader(_Replay(head, file))

@@ -1,0 +1,184 @@
+"""Choose the encoding of bytes as a browser does, and turn them into `Text`."""
+
+import codecs
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+
+from linksift.model.text import CharacterText, Text, is_utf8
+
+Declared = Callable[[bytes], str | None]
+"""Returns the label that a document gives for its own encoding, such as `<meta charset>`."""
+
+# UTF-32 comes first, because its little-endian mark begins with UTF-16's.
+_MARKS = {
+    "utf-8": codecs.BOM_UTF8,
+    "utf-32le": codecs.BOM_UTF32_LE,
+    "utf-32be": codecs.BOM_UTF32_BE,
+    "utf-16le": codecs.BOM_UTF16_LE,
+    "utf-16be": codecs.BOM_UTF16_BE,
+}
+_ANY_MARK = tuple(_MARKS.values())
+# Where the Encoding Standard's decoder reads more than the Python codec of the same name.
+_WIDER_CODECS = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}
+_DETECTION_SAMPLE = 64 * 1024
+
+
+def encoding_named(label: str) -> str | None:
+    """Return the encoding that a label of the web or of Python means, or None."""
+    if label.lower() == "utf-8":
+        return "utf-8"
+    import webencodings
+
+    if (known := webencodings.lookup(label)) and known.name != "replacement":
+        return str(known.name)
+    try:
+        name = codecs.lookup(label.strip()).name
+        b"a\x00\x00\x00\xff".decode(name, "replace")  # Refuses the codecs that are not for text.
+    except (LookupError, ValueError):
+        return None
+    if name in ("unicode-escape", "raw-unicode-escape", "punycode", "charmap"):
+        return None
+    name = {"utf-8-sig": "utf-8", "utf-32": "utf-32le"}.get(name, name.replace("-le", "le").replace("-be", "be"))
+    known = webencodings.lookup(name) or webencodings.lookup(name.replace("_", "-"))
+    return str(known.name) if known and known.name != "replacement" else name
+
+
+def codec_for(encoding: str) -> codecs.CodecInfo:
+    """Return the Python codec for an encoding that `encoding_named` or `choose_encoding` gave."""
+    import webencodings
+
+    known = None if encoding in _WIDER_CODECS else webencodings.lookup(encoding)
+    if known and known.name != "replacement":
+        codec: codecs.CodecInfo = known.codec_info
+        return codec
+    return codecs.lookup(_WIDER_CODECS.get(encoding, encoding))
+
+
+def marked_encoding(data: bytes) -> tuple[str | None, int]:
+    """Return the encoding that a byte order mark gives, and the mark's length."""
+    if data.startswith(_ANY_MARK):
+        for encoding, mark in _MARKS.items():
+            if data.startswith(mark):
+                return encoding, len(mark)
+    return None, 0
+
+
+def unmarked_utf16(data: bytes) -> str | None:
+    """Recognise UTF-16 that has no mark by its ASCII characters: every other byte is zero."""
+    if data.find(0, 0, 64) < 0:
+        return None
+    even, odd = data[0:1024:2], data[1:1024:2]
+    for encoding, high, low in (("utf-16le", odd, even), ("utf-16be", even, odd)):
+        if high.count(0) > len(high) // 3 and low.count(0) <= len(low) // 20:
+            return encoding
+    return None
+
+
+def choose_encoding(data: bytes, given: str | None = None, declared: Declared | None = None) -> str:
+    """Go by the mark, then `given` (a header or the user), the document's own word, valid UTF-8, a guess."""
+    encoding = marked_encoding(data)[0] or (given and encoding_named(given)) or unmarked_utf16(data)
+    if encoding:
+        return encoding
+    if declared and (label := declared(data)) and (encoding := encoding_named(label)):
+        # The label could be read as ASCII, so the text is not in an encoding that ASCII is foreign to.
+        if encoding.startswith(("utf-16", "utf-32")):
+            return "utf-8"
+        return "windows-1252" if encoding == "x-user-defined" else encoding
+    return "utf-8" if is_utf8(data) else _guess(data)
+
+
+def _guess(data: bytes) -> str:
+    # A few stray bytes, or a file cut in mid-character, leave UTF-8 the best reading.
+    sample = _non_ascii_sample(data)
+    decoded = sample.decode("utf-8", "replace")
+    invalid = decoded.count("\ufffd")
+    if len(decoded) - len(decoded.encode("ascii", "ignore")) >= 3 * invalid:
+        return "utf-8"
+    import chardet
+
+    return encoding_named(chardet.detect(sample)["encoding"] or "") or "windows-1252"
+
+
+def _non_ascii_sample(data: bytes) -> bytes:
+    """Return the stretches around non-ASCII bytes, so that markup and scripts do not drown the evidence."""
+    sample = bytearray()
+    for stretch in re.finditer(rb"[\x80-\xff](?:[^<>\r\n]{0,%d})" % _DETECTION_SAMPLE, data):
+        lead = re.split(rb"[<>\r\n]", data[max(0, stretch.start() - 40) : stretch.start()])[-1]
+        sample += lead + stretch[0] + b"\n"
+        if len(sample) >= _DETECTION_SAMPLE:
+            break
+    return bytes(sample)
+
+
+def decode(data: str | bytes, given: str | None = None, declared: Declared | None = None) -> Text:
+    """Return a whole document as `Text`, without its byte order mark."""
+    if isinstance(data, str):
+        skipped = int(data.startswith("\ufeff"))
+        return CharacterText(_to_utf8(data[skipped:]), None, skipped)
+    skipped = marked_encoding(data)[1]
+    return decode_piece(data[skipped:], choose_encoding(data, given, declared), skipped)
+
+
+def decode_piece(data: bytes, encoding: str, offset: int = 0, line: int = 1, column: int = 1) -> Text:
+    """Return bytes that hold whole characters, and stand at `offset`, `line` and `column`, as `Text`."""
+    if encoding == "utf-8":
+        return Text(data, encoding, offset, line, column)
+    codec = codec_for(encoding)
+    decoded = codec.decode(data, "replace")[0]
+    if len(decoded) == len(data):
+        return CharacterText(_to_utf8(decoded), encoding, offset, line, column)
+    return _MultibyteText(data, codec, _to_utf8(decoded), encoding, offset, line, column)
+
+
+def _to_utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return re.sub("[\ud800-\udfff]", "\ufffd", text).encode()
+
+
+class _MultibyteText(Text):
+    """Finds offsets by decoding again from the nearest checkpoint, which is exact also after invalid bytes."""
+
+    _STEP = 64
+
+    def __init__(
+        self, original: bytes, codec: codecs.CodecInfo, utf8: bytes, encoding: str, offset: int, line: int, column: int
+    ) -> None:
+        super().__init__(utf8, encoding, offset, line, column)
+        self._original = original
+        self._codec = codec
+        self._checkpoints: tuple[list[int], list[tuple[bytes, int]]] | None = None
+
+    def start(self, at: int) -> int:
+        end = self.end(at)
+        # ISO-2022-JP's three-byte shifts belong to neither neighbour; a span begins after them.
+        while self.encoding == "iso-2022-jp" and self._original.startswith(b"\x1b", end - self.offset):
+            end += 3
+        return end
+
+    def end(self, at: int) -> int:
+        wanted = self.characters(at)
+        counts, states = self._checkpoints or self._make_checkpoints()
+        step = max(0, bisect_left(counts, wanted) - 1)
+        decoder = self._codec.incrementaldecoder("replace")
+        decoder.setstate(states[step])
+        position, count = step * self._STEP, counts[step]
+        while count < wanted and position < len(self._original):
+            # No character is shorter than a byte, so this cannot pass the wanted one by much.
+            stride = max(1, wanted - count - 3)
+            count += len(decoder.decode(self._original[position : position + stride]))
+            position = min(position + stride, len(self._original))
+        # The byte that shows a sequence to be invalid is itself the next character, or its start.
+        return self.offset + position - max(0, count - wanted) - len(decoder.getstate()[0])
+
+    def _make_checkpoints(self) -> tuple[list[int], list[tuple[bytes, int]]]:
+        decoder = self._codec.incrementaldecoder("replace")
+        counts, states = [0], [decoder.getstate()]
+        for position in range(0, len(self._original) - self._STEP, self._STEP):
+            counts.append(counts[-1] + len(decoder.decode(self._original[position : position + self._STEP])))
+            state = decoder.getstate()
+            states.append(states[-1] if state == states[-1] else state)
+        self._checkpoints = counts, states
+        return self._checkpoints

@@ -1,0 +1,184 @@
+"""What a reader is handed: the options, where it is, and the way to read what it finds inside."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from linksift.errors import LinksiftError, UnsupportedFormatError
+from linksift.formats.encodings import Declared, decode
+from linksift.formats.options import Options
+from linksift.model import Document, Kind, Link
+from linksift.model.origin import Place
+from linksift.model.text import Text
+
+Content = str | bytes | Text
+"""A document as the user passed it, or as the `Text` that another reader found it in."""
+
+
+class Tally:
+    """What one document, with everything inside it, has cost and failed to read."""
+
+    __slots__ = ("parts", "problems", "unpacked")
+
+    def __init__(self) -> None:
+        self.problems: list[str] = []
+        self.unpacked = 0
+        self.parts = 0
+
+
+class Reading:
+    """One document being read. `page` is its parsed address; `encoding` is a header's or the user's label."""
+
+    __slots__ = ("base", "depth", "encoding", "options", "packed", "page", "part", "source", "tally")
+
+    def __init__(
+        self, options: Options, source: str | None = None, page: str | None = None, encoding: str | None = None
+    ) -> None:
+        self.options = options
+        self.source = source
+        self.page = page
+        self.base = page
+        self.encoding = encoding
+        self.part = ""
+        self.packed = False
+        self.depth = 0
+        self.tally = Tally()
+
+    def decode(self, content: Content, declared: Declared | None = None) -> Text:
+        """Return the content of a text format as `Text`."""
+        return content if isinstance(content, Text) else decode(content, self.encoding, declared)
+
+    def binary(self, content: Content) -> bytes:
+        """Return the content of a packed format as bytes."""
+        if isinstance(content, str):
+            return content.encode("utf-8", "replace")
+        return content.utf8 if isinstance(content, Text) else content
+
+    def place(self, text: Text, describe: Callable[[bytes, int, int], str] | None = None) -> Place:
+        """Return the place for links that are found in `text`."""
+        return Place(text, self.source, self.part, self.page, self.packed, describe)
+
+    def link(
+        self,
+        raw: str,
+        *,
+        text: str = "",
+        kind: Kind = Kind.NAVIGATION,
+        element: str = "",
+        attribute: str = "",
+        rel: Iterable[str] = (),
+    ) -> Link:
+        """Return a link that has no position, as in a packed format."""
+        resolved = Link(raw, page=self.base)
+        return Link(
+            resolved.url,
+            absolute=resolved.absolute,
+            raw=raw,
+            text=" ".join(text.split()),
+            kind=kind,
+            element=element,
+            attribute=attribute,
+            rel=rel,
+            page=self.page,
+            source=self.source,
+            part=self.part,
+        )
+
+    def document(self, format: str, links: list[Link], text: Text | None = None) -> Document:
+        """Return the finished document, with the problems noted so far; pass the `text` of a text format."""
+        return Document(
+            source=self.source,
+            format=format,
+            encoding=text.encoding if text else None,
+            page=self.page,
+            base=self.base,
+            links=links,
+            problems=self.tally.problems,
+        )
+
+    def at(self, part: str = "", *, packed: bool = False, base: str | None = None) -> "Reading":
+        """Return the reading for a place in this document: `page 3`, or a stretch with its own parsed `base`."""
+        inner = Reading(self.options, self.source, self.page)
+        inner.base = base or self.base
+        inner.part = f"{self.part}/{part}" if self.part and part else self.part or part
+        inner.packed = self.packed or packed
+        inner.depth = self.depth
+        inner.tally = self.tally
+        return inner
+
+    def inside(self, part: str = "", *, packed: bool = True, base: str | None = None) -> "Reading":
+        """Return the reading for a document within this one. It counts against the limits."""
+        limits = self.options.limits
+        self.tally.parts += 1
+        if self.tally.parts > limits.parts:
+            raise limits.exceeded("parts")
+        if self.depth >= limits.nesting:
+            raise limits.exceeded("nesting")
+        inner = self.at(part, packed=packed, base=base)
+        inner.depth += 1
+        return inner
+
+    def next_document(self, part: str = "", *, packed: bool = False) -> "Reading":
+        """Return the reading for one of the documents that a stream yields, with its own problems and limits."""
+        following = self.at(part, packed=packed)
+        following.tally = Tally()
+        return following
+
+    def embedded(
+        self,
+        content: Content,
+        part: str = "",
+        *,
+        format: str | None = None,
+        name: str | None = None,
+        content_type: str | None = None,
+        encoding: str | None = None,
+        base: str | None = None,
+    ) -> list[Link]:
+        """Return the links of an attachment or a member. If it is bad, that is a problem and not an error.
+
+        An image, a program or the like has no links to miss, and is passed over in silence.
+        """
+        from linksift.formats.dispatch import read_content
+
+        with self.at(part).tolerating():
+            inner = self.inside(part, base=base)
+            inner.encoding = encoding
+            try:
+                return read_content(content, inner, format, name=name, content_type=content_type).links
+            except UnsupportedFormatError:
+                pass
+        return []
+
+    @contextmanager
+    def tolerating(self) -> Iterator[None]:
+        """Note a failure in the block as a problem of this part, and go on; a spent budget still stops all."""
+        try:
+            yield
+        except LinksiftError as error:
+            limits = self.options.limits
+            if self.tally.unpacked > limits.unpacked_size or self.tally.parts > limits.parts:
+                raise
+            self.note(error.cause)
+
+    def note(self, problem: str) -> None:
+        """Record something that could not be read."""
+        self.tally.problems.append(f"{self.part}: {problem}" if self.part else problem)
+
+    def unpack(self, read: Callable[[int], bytes]) -> bytes:
+        """Drain a decompressor's `read` within the limits."""
+        limits = self.options.limits
+        pieces: list[bytes] = []
+        size = 0
+        while piece := read(1024 * 1024):
+            size += len(piece)
+            self.spend(len(piece))
+            if size > limits.document_size:
+                raise limits.exceeded("document_size")
+            pieces.append(piece)
+        return b"".join(pieces)
+
+    def spend(self, size: int) -> None:
+        """Count unpacked bytes against the limit."""
+        self.tally.unpacked += size
+        if self.tally.unpacked > self.options.limits.unpacked_size:
+            raise self.options.limits.exceeded("unpacked_size")

@@ -1,0 +1,28 @@
+cimport cython
+
+from linksift.model.origin cimport Place, Role
+from linksift.native cimport search
+
+
+# A link is never part of a cycle, and untracked objects spare the collector a walk over each.
+@cython.final
+@cython.no_gc
+cdef class Link:
+    cdef str _url, _raw, _text
+    cdef tuple _rel, _position
+    cdef Role _role
+    cdef Place _place
+    cdef Py_ssize_t _start, _end, _text_start, _text_end
+    cdef bint _absolute
+
+
+@cython.locals(link=Link)
+cpdef Link new_link(Place place, Role role, Py_ssize_t start, Py_ssize_t end, str raw=*)
+cpdef void set_url(Link link, str resolved)
+cpdef void set_text(Link link, str text) noexcept
+cpdef void set_text_span(Link link, Py_ssize_t start, Py_ssize_t end) noexcept
+cpdef void set_rel(Link link, tuple rel) noexcept
+cpdef tuple span_of(Link link)
+cpdef str escape_for(Link link, str url)
+@cython.locals(twin=Link)
+cpdef Link with_url(Link link, str url)

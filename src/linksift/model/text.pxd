@@ -1,0 +1,56 @@
+cimport cython
+
+from linksift.native cimport search
+
+cdef Py_ssize_t BLOCK
+cdef int IN_LINE
+cdef bytes _CLASSES
+
+
+cdef class Text:
+    cdef readonly bytes utf8
+    cdef readonly str encoding
+    cdef readonly Py_ssize_t offset
+    cdef Py_ssize_t _first_line, _first_column
+    cdef list _breaks_before, _characters_before
+
+    cpdef Py_ssize_t start(self, Py_ssize_t at) except -1
+    cpdef Py_ssize_t end(self, Py_ssize_t at) except -1
+    @cython.locals(block=Py_ssize_t, before=Py_ssize_t)
+    cpdef Py_ssize_t line(self, Py_ssize_t at) except -1
+    @cython.locals(line_start=Py_ssize_t)
+    cpdef Py_ssize_t column(self, Py_ssize_t at) except -1
+    @cython.locals(block=Py_ssize_t, before=Py_ssize_t)
+    cpdef Py_ssize_t characters(self, Py_ssize_t at) except -1
+    @cython.locals(block=Py_ssize_t, start=Py_ssize_t, totals=list)
+    cdef Py_ssize_t _line_start(self, Py_ssize_t at) except -1
+    @cython.locals(block=Py_ssize_t, total=Py_ssize_t, totals=list)
+    cdef list _line_totals(self)
+    @cython.locals(block=Py_ssize_t, total=Py_ssize_t, totals=list)
+    cdef list _character_totals(self)
+
+
+cdef class CharacterText(Text):
+    cpdef Py_ssize_t start(self, Py_ssize_t at) except -1
+
+
+cdef class Excerpt(Text):
+    cdef readonly Text parent
+    cdef list _inner, _starts, _ends
+    cdef tuple _escapers
+
+    cpdef Py_ssize_t outer_start(self, Py_ssize_t at) except -1
+    cpdef Py_ssize_t outer_end(self, Py_ssize_t at) except -1
+    cpdef Py_ssize_t start(self, Py_ssize_t at) except -1
+    cpdef Py_ssize_t end(self, Py_ssize_t at) except -1
+    cpdef Py_ssize_t line(self, Py_ssize_t at) except -1
+    cpdef Py_ssize_t column(self, Py_ssize_t at) except -1
+
+
+@cython.final
+cdef class ExcerptBuilder:
+    cdef Text _parent
+    cdef list _pieces, _inner, _starts, _ends
+
+    cpdef copy(self, Py_ssize_t start, Py_ssize_t end)
+    cpdef replace(self, Py_ssize_t start, Py_ssize_t end, bytes utf8)

@@ -1,0 +1,188 @@
+"""The UTF-8 that scanners work on, and the way back from it to what the user passed.
+
+Positions are worked out on first use, from one running total for each block of the text. So a
+position costs the same wherever it is, also on one endless line, and nothing if no one asks.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+
+from linksift.native import search
+from linksift.native.classes import all_but, class_table
+
+Escaper = Callable[[str], str]
+"""Writes a URL so that it reads back unchanged from one kind of place, or raises `RewriteError`."""
+
+BLOCK = 256
+IN_LINE = 1
+_CLASSES = class_table({IN_LINE: all_but(b"\r\n")})
+
+
+class Text:
+    """UTF-8 bytes that stand at `offset`, `line` and `column` of the user's bytes."""
+
+    def __init__(
+        self, utf8: bytes, encoding: str | None = "utf-8", offset: int = 0, line: int = 1, column: int = 1
+    ) -> None:
+        self.utf8 = utf8
+        self.encoding = encoding
+        self.offset = offset
+        self._first_line = line
+        self._first_column = column
+        self._breaks_before: list[int] | None = None
+        self._characters_before: list[int] | None = None
+
+    def start(self, at: int) -> int:
+        """Return the user's offset for a span that starts at byte `at` of `utf8`."""
+        return self.offset + at
+
+    def end(self, at: int) -> int:
+        """Return the user's offset for a span that ends at byte `at` of `utf8`."""
+        return self.start(at)
+
+    def line(self, at: int) -> int:
+        """Return the line that byte `at` is on."""
+        block = at // BLOCK
+        before = self._line_totals()[block]
+        return self._first_line + before + search.count_line_breaks(self.utf8, block * BLOCK, at)
+
+    def column(self, at: int) -> int:
+        """Return the column of byte `at`, in characters."""
+        line_start = self._line_start(at)
+        return self.characters(at) - self.characters(line_start) + (1 if line_start else self._first_column)
+
+    def escape(self, written: str) -> str:
+        """Escape a piece of this text for the documents that it lies inside."""
+        return written
+
+    def characters(self, at: int) -> int:
+        """Count the characters before byte `at`."""
+        block = at // BLOCK
+        before = self._character_totals()[block]
+        return before + search.count_characters(self.utf8, block * BLOCK, at)
+
+    def _line_start(self, at: int) -> int:
+        block = at // BLOCK
+        start = search.skip_back(self.utf8, block * BLOCK, at, _CLASSES, IN_LINE)
+        if start > block * BLOCK or not block:
+            return start
+        totals = self._line_totals()
+        block = bisect_left(totals, totals[block])
+        return search.skip_back(self.utf8, 0, block * BLOCK, _CLASSES, IN_LINE)
+
+    def _line_totals(self) -> list[int]:
+        if self._breaks_before is None:
+            totals, total = [0], 0
+            for block in range(len(self.utf8) // BLOCK):
+                total += search.count_line_breaks(self.utf8, block * BLOCK, (block + 1) * BLOCK)
+                totals.append(total)
+            self._breaks_before = totals
+        return self._breaks_before
+
+    def _character_totals(self) -> list[int]:
+        if self._characters_before is None:
+            totals, total = [0], 0
+            for block in range(len(self.utf8) // BLOCK):
+                total += search.count_characters(self.utf8, block * BLOCK, (block + 1) * BLOCK)
+                totals.append(total)
+            self._characters_before = totals
+        return self._characters_before
+
+
+class CharacterText(Text):
+    """Text of which each character is one item of the user's data: a `str`, or a one-byte encoding."""
+
+    def start(self, at: int) -> int:
+        return self.offset + self.characters(at)
+
+
+class Excerpt(Text):
+    """Text that stands, escaped or in pieces, inside another: `srcdoc`, a JSON string, a mended URL.
+
+    Piece `n` begins at `inner[n]` here and was written at `starts[n]:ends[n]` of the parent.
+    Make one with `ExcerptBuilder` or `excerpt`.
+    """
+
+    def __init__(
+        self,
+        parent: Text,
+        utf8: bytes,
+        inner: list[int],
+        starts: list[int],
+        ends: list[int],
+        escapers: tuple[Escaper, ...],
+    ) -> None:
+        Text.__init__(self, utf8, parent.encoding)
+        self.parent = parent
+        self._inner = inner
+        self._starts = starts
+        self._ends = ends
+        self._escapers = escapers
+
+    def outer_start(self, at: int) -> int:
+        """Return where a span that starts at `at` starts in the parent's UTF-8."""
+        piece = bisect_right(self._inner, at) - 1
+        return min(self._starts[piece] + at - self._inner[piece], self._ends[piece])
+
+    def outer_end(self, at: int) -> int:
+        """Return where a span that ends at `at` ends in the parent's UTF-8."""
+        following = bisect_left(self._inner, at)
+        if following and following < len(self._inner) and self._inner[following] == at:
+            return self._ends[following - 1]
+        return self.outer_start(at)
+
+    def start(self, at: int) -> int:
+        return self.parent.start(self.outer_start(at))
+
+    def end(self, at: int) -> int:
+        return self.parent.end(self.outer_end(at))
+
+    def line(self, at: int) -> int:
+        return self.parent.line(self.outer_start(at))
+
+    def column(self, at: int) -> int:
+        return self.parent.column(self.outer_start(at))
+
+    def escape(self, written: str) -> str:
+        for escaper in self._escapers:
+            written = escaper(written)
+        return self.parent.escape(written)
+
+
+class ExcerptBuilder:
+    """Collects an `Excerpt` from left to right. What is neither copied nor replaced is left out."""
+
+    def __init__(self, parent: Text) -> None:
+        self._parent = parent
+        self._pieces: list[bytes] = []
+        self._inner = [0]
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+
+    def copy(self, start: int, end: int) -> None:
+        """Take the parent's `utf8[start:end]` as it is."""
+        self.replace(start, end, self._parent.utf8[start:end])
+
+    def replace(self, start: int, end: int, utf8: bytes) -> None:
+        """Put `utf8` for the parent's `utf8[start:end]`, such as `&` for `&amp;`."""
+        if utf8:
+            self._pieces.append(utf8)
+            self._inner.append(self._inner[-1] + len(utf8))
+            self._starts.append(start)
+            self._ends.append(end)
+
+    def build(self, escapers: tuple[Escaper, ...] = ()) -> Excerpt:
+        """Finish. `escapers`, applied in order, redo the escaping that was undone."""
+        last = self._ends[-1:] or [0]
+        utf8 = b"".join(self._pieces)
+        return Excerpt(self._parent, utf8, self._inner, self._starts + last, self._ends + last, escapers)
+
+
+def excerpt(parent: Text, start: int, end: int, escapers: tuple[Escaper, ...] = ()) -> Excerpt:
+    """Return `parent.utf8[start:end]` as a text of its own."""
+    return Excerpt(parent, parent.utf8[start:end], [0, end - start], [start, end], [end, end], escapers)
+
+
+def is_utf8(data: bytes) -> bool:
+    """Tell whether `data` is valid UTF-8, without building a string."""
+    return search.is_utf8(data)

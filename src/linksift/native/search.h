@@ -1,0 +1,220 @@
+/* The only code in linksift that holds raw pointers. search.py says what each function does.
+ *
+ * Each takes Python bytes objects and clamps its range to them, so no caller can make it read outside.
+ */
+#ifndef LINKSIFT_SEARCH_H
+#define LINKSIFT_SEARCH_H
+
+#include <Python.h>
+#include <string.h>
+
+#include "vector.h"
+
+#define LS_NAME_SLOTS 1024
+#define LS_SLOT_SIZE 32
+#define LS_LONGEST_NAME (LS_SLOT_SIZE - 2)
+
+/* Cython lets None through where bytes are declared; it counts as empty. */
+LS_INLINE Py_ssize_t ls_size(PyObject *data) { return data == Py_None ? 0 : ((PyVarObject *)data)->ob_size; }
+LS_INLINE const uint8_t *ls_bytes(PyObject *data) { return (const uint8_t *)((PyBytesObject *)data)->ob_sval; }
+
+LS_INLINE const uint8_t *ls_clamp(PyObject *data, Py_ssize_t *start, Py_ssize_t *end) {
+    Py_ssize_t size = ls_size(data);
+    if ((size_t)*end > (size_t)size) *end = *end < 0 ? 0 : size;
+    if ((size_t)*start > (size_t)*end) *start = *start < 0 ? 0 : *end;
+    return ls_bytes(data);
+}
+
+LS_INLINE int ls_lower(int byte) { return byte | ((unsigned)(byte - 'A') < 26) << 5; }
+
+/* Return from the enclosing function at the first lane for which LANES holds. `here` is the vector
+ * at `at`, and LANES may read AHEAD bytes beyond it. What is left is for a byte-by-byte loop. */
+#if LS_VECTOR
+#define LS_RETURN_FIRST(AHEAD, LANES)                  \
+    for (; at + LS_WIDTH + (AHEAD) <= end; at += LS_WIDTH) { \
+        ls_vector here = ls_load(bytes + at);          \
+        uint64_t bits = ls_bits(LANES);                \
+        if (bits) return at + ls_first_lane(bits);     \
+    }
+/* Add the lanes for which LANES holds to `count`, in rounds short enough for 8-bit counters. */
+#define LS_COUNT(AHEAD, LANES)                                                                  \
+    while (at + LS_WIDTH + (AHEAD) <= end) {                                                    \
+        ls_vector counters = ls_splat(0);                                                       \
+        for (int round = 0; round < 255 && at + LS_WIDTH + (AHEAD) <= end; round++, at += LS_WIDTH) { \
+            ls_vector here = ls_load(bytes + at);                                               \
+            counters = ls_subtract(counters, LANES);                                            \
+        }                                                                                       \
+        count += ls_sum(counters);                                                              \
+    }
+#define LS_NEXT ls_load(bytes + at + 1)
+#define LS_EITHER(VECTOR, A, B) ls_or(ls_equal(VECTOR, A), ls_equal(VECTOR, B))
+#else
+#define LS_RETURN_FIRST(AHEAD, LANES)
+#define LS_COUNT(AHEAD, LANES)
+#endif
+
+LS_INLINE int ls_byte_at(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
+    return at < end && (size_t)at < (size_t)ls_size(data) ? ls_bytes(data)[at] : -1;
+}
+
+LS_INLINE Py_ssize_t ls_find(PyObject *data, Py_ssize_t at, Py_ssize_t limit, int byte) {
+    const uint8_t *bytes = ls_clamp(data, &at, &limit), *found;
+    /* Most hits are near, where a call to memchr costs more than its wider vectors save. */
+    Py_ssize_t end = limit - at > 4 * LS_WIDTH ? at + 4 * LS_WIDTH : limit;
+    LS_RETURN_FIRST(0, ls_equal(here, byte))
+    (void)end;
+    found = (const uint8_t *)memchr(bytes + at, byte, (size_t)(limit - at));
+    return found ? found - bytes : limit;
+}
+
+LS_INLINE Py_ssize_t ls_find4(PyObject *data, Py_ssize_t at, Py_ssize_t end, int a, int b, int c, int d) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    LS_RETURN_FIRST(0, ls_or(LS_EITHER(here, a, b), LS_EITHER(here, c, d)))
+    while (at < end && bytes[at] != a && bytes[at] != b && bytes[at] != c && bytes[at] != d) at++;
+    return at;
+}
+
+LS_INLINE Py_ssize_t ls_find2(PyObject *data, Py_ssize_t at, Py_ssize_t end, int a, int b) {
+    return ls_find4(data, at, end, a, b, a, b);
+}
+
+LS_INLINE Py_ssize_t ls_find_pair(PyObject *data, Py_ssize_t at, Py_ssize_t end, int first, int a, int b) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    LS_RETURN_FIRST(1, ls_and(ls_equal(here, first), LS_EITHER(LS_NEXT, a, b)))
+    for (; at + 1 < end; at++)
+        if (bytes[at] == first && (bytes[at + 1] == a || bytes[at + 1] == b)) return at;
+    return end;
+}
+
+LS_INLINE Py_ssize_t ls_find_joiner(PyObject *data, Py_ssize_t at, Py_ssize_t end, int a, int b, int c) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    LS_RETURN_FIRST(1, ls_and(ls_or(LS_EITHER(here, a, b), ls_equal(here, c)), ls_at_least(LS_NEXT, ' ' + 1)))
+    for (; at + 1 < end; at++)
+        if ((bytes[at] == a || bytes[at] == b || bytes[at] == c) && bytes[at + 1] > ' ') return at;
+    return end;
+}
+
+LS_INLINE Py_ssize_t ls_skip(PyObject *data, Py_ssize_t at, Py_ssize_t end, PyObject *classes, int mask) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end), *table = ls_bytes(classes);
+    if (ls_size(classes) < 256) return at;
+    while (at < end && table[bytes[at]] & mask) at++;
+    return at;
+}
+
+LS_INLINE Py_ssize_t ls_skip_back(PyObject *data, Py_ssize_t start, Py_ssize_t at, PyObject *classes, int mask) {
+    const uint8_t *bytes = ls_clamp(data, &start, &at), *table = ls_bytes(classes);
+    if (ls_size(classes) < 256) return at;
+    while (at > start && table[bytes[at - 1]] & mask) at--;
+    return at;
+}
+
+LS_INLINE Py_ssize_t ls_skip_ascii(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    LS_RETURN_FIRST(0, ls_at_least(here, 0x80))
+    while (at < end && bytes[at] < 0x80) at++;
+    return at;
+}
+
+LS_INLINE int ls_starts_with(PyObject *data, Py_ssize_t at, Py_ssize_t end, PyObject *word) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    Py_ssize_t length = ls_size(word);
+    if (end - at < length) return 0;
+    for (Py_ssize_t i = 0; i < length; i++)
+        if (ls_lower(bytes[at + i]) != ls_bytes(word)[i]) return 0;
+    return 1;
+}
+
+LS_INLINE Py_ssize_t ls_count_line_breaks(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    Py_ssize_t count = 0;
+    LS_COUNT(1, ls_or(ls_equal(here, '\n'), ls_and_not(ls_equal(here, '\r'), ls_equal(LS_NEXT, '\n'))))
+    for (; at < end; at++)
+        count += bytes[at] == '\n' || (bytes[at] == '\r' && ls_byte_at(data, at + 1, PY_SSIZE_T_MAX) != '\n');
+    return count;
+}
+
+LS_INLINE Py_ssize_t ls_count_characters(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    Py_ssize_t length = end - at, count = 0;
+    LS_COUNT(0, ls_equal(ls_and(here, ls_splat(0xC0)), 0x80))
+    for (; at < end; at++) count += (bytes[at] & 0xC0) == 0x80;
+    return length - count;
+}
+
+/* The length of the character that begins with the non-ASCII byte at `at`, or 0 if it is not valid. */
+LS_INLINE int ls_utf8_length(const uint8_t *at, Py_ssize_t left) {
+    int lead = at[0];
+    if (lead < 0xE0) return lead >= 0xC2 && left >= 2 && (at[1] & 0xC0) == 0x80 ? 2 : 0;
+    if (left < 3 || (at[1] & 0xC0) != 0x80 || (at[2] & 0xC0) != 0x80) return 0;
+    if (lead < 0xF0) return (lead == 0xE0 && at[1] < 0xA0) || (lead == 0xED && at[1] > 0x9F) ? 0 : 3;
+    if (lead > 0xF4 || left < 4 || (at[3] & 0xC0) != 0x80) return 0;
+    return (lead == 0xF0 && at[1] < 0x90) || (lead == 0xF4 && at[1] > 0x8F) ? 0 : 4;
+}
+
+LS_INLINE int ls_is_utf8(PyObject *data) {
+    const uint8_t *bytes = ls_bytes(data);
+    Py_ssize_t at = 0, end = ls_size(data);
+    while ((at = ls_skip_ascii(data, at, end)) < end) {
+        do {
+            int length = ls_utf8_length(bytes + at, end - at);
+            if (!length) return 0;
+            at += length;
+        } while (at < end && bytes[at] >= 0x80);
+    }
+    return 1;
+}
+
+LS_INLINE PyObject *ls_decode(PyObject *data, Py_ssize_t start, Py_ssize_t end) {
+    const uint8_t *bytes = ls_clamp(data, &start, &end);
+    return PyUnicode_DecodeUTF8((const char *)bytes + start, end - start, "replace");
+}
+
+LS_INLINE PyObject *ls_join_ascii(PyObject *prefix, PyObject *data, Py_ssize_t start, Py_ssize_t end) {
+    const uint8_t *bytes = ls_clamp(data, &start, &end);
+    Py_ssize_t length = ls_size(prefix);
+    PyObject *joined = PyUnicode_New(length + end - start, 127);
+    if (!joined) return NULL;
+    if (length) memcpy(PyUnicode_1BYTE_DATA(joined), ls_bytes(prefix), (size_t)length);
+    memcpy(PyUnicode_1BYTE_DATA(joined) + length, bytes + start, (size_t)(end - start));
+    return joined;
+}
+
+/* Up to eight bytes as a little-endian word. `room` is how many may be read. */
+LS_INLINE uint64_t ls_word(const uint8_t *at, Py_ssize_t length, Py_ssize_t room) {
+    uint64_t word = 0;
+    if (length > 8) length = 8;
+    if (PY_LITTLE_ENDIAN && room >= 8) {
+        memcpy(&word, at, 8);
+        return word & (~(uint64_t)0 >> (64 - 8 * length));
+    }
+    while (length--) word = word << 8 | at[length];
+    return word;
+}
+
+LS_INLINE uint64_t ls_lower_word(uint64_t word) {
+    const uint64_t each = 0x0101010101010101u, seven_bits = word & 0x7F * each;
+    uint64_t upper = (seven_bits + (0x80 - 'A') * each) & ~(seven_bits + (0x7F - 'Z') * each) & ~word & 0x80 * each;
+    return word | upper >> 2;
+}
+
+LS_INLINE int ls_look_up(PyObject *data, Py_ssize_t start, Py_ssize_t end, PyObject *table) {
+    const uint8_t *name = ls_clamp(data, &start, &end);
+    Py_ssize_t length = end - start;
+    uint64_t word, index;
+    if (length < 1 || length > LS_LONGEST_NAME || ls_size(table) != LS_NAME_SLOTS * LS_SLOT_SIZE) return 0;
+    name += start;
+    word = ls_lower_word(ls_word(name, length, ls_size(data) - start));
+    index = (word + (uint64_t)length) * 0x9E3779B97F4A7C15u >> 54;
+    for (int tries = 0; tries < LS_NAME_SLOTS; tries++, index++) {
+        const uint8_t *slot = ls_bytes(table) + index % LS_NAME_SLOTS * LS_SLOT_SIZE;
+        if (slot[LS_LONGEST_NAME] == length && ls_word(slot, 8, 8) == word) {
+            Py_ssize_t same = 8;
+            while (same < length && ls_lower(name[same]) == slot[same]) same++;
+            if (same >= length) return slot[LS_SLOT_SIZE - 1];
+        }
+        if (!slot[LS_LONGEST_NAME]) break;
+    }
+    return 0;
+}
+
+#endif

@@ -1,0 +1,19 @@
+# The C side of search.py, which says what each primitive does. They are inlined into their callers.
+
+cdef extern from "search.h":
+    int byte_at "ls_byte_at" (bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
+    Py_ssize_t find "ls_find" (bytes data, Py_ssize_t start, Py_ssize_t end, int byte) noexcept
+    Py_ssize_t find2 "ls_find2" (bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b) noexcept
+    Py_ssize_t find4 "ls_find4" (bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b, int c, int d) noexcept
+    Py_ssize_t find_pair "ls_find_pair" (bytes data, Py_ssize_t start, Py_ssize_t end, int first, int a, int b) noexcept
+    Py_ssize_t find_joiner "ls_find_joiner" (bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b, int c) noexcept
+    Py_ssize_t skip "ls_skip" (bytes data, Py_ssize_t start, Py_ssize_t end, bytes classes, int mask) noexcept
+    Py_ssize_t skip_back "ls_skip_back" (bytes data, Py_ssize_t start, Py_ssize_t end, bytes classes, int mask) noexcept
+    Py_ssize_t skip_ascii "ls_skip_ascii" (bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
+    bint starts_with "ls_starts_with" (bytes data, Py_ssize_t start, Py_ssize_t end, bytes word) noexcept
+    Py_ssize_t count_line_breaks "ls_count_line_breaks" (bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
+    Py_ssize_t count_characters "ls_count_characters" (bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
+    bint is_utf8 "ls_is_utf8" (bytes data) noexcept
+    str decode "ls_decode" (bytes data, Py_ssize_t start, Py_ssize_t end)
+    str join_ascii "ls_join_ascii" (bytes prefix, bytes data, Py_ssize_t start, Py_ssize_t end)
+    int look_up "ls_look_up" (bytes data, Py_ssize_t start, Py_ssize_t end, bytes table) noexcept

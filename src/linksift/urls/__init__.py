@@ -1,0 +1,1 @@
+"""What can be known of a URL without a document or a network."""

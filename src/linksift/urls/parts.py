@@ -1,0 +1,43 @@
+"""The scheme, host and site of a URL that is written as the URL Standard writes it."""
+
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
+
+_HOST = re.compile(r"[^:/]*://(?:[^/?#]*@)?(\[[^\]]*\]|[^/?#:]*)")
+
+
+def scheme_of(url: str) -> str:
+    """Return the scheme, without its colon."""
+    return url[: url.find(":")]
+
+
+def host_of(url: str) -> str:
+    """Return the host without its port, or "" where the URL has none."""
+    found = _HOST.match(url)
+    return found[1] if found else ""
+
+
+def is_ip_address(host: str) -> bool:
+    """Tell whether a parsed host is an IP address: no domain may end in a number."""
+    return host.startswith("[") or host.rpartition(".")[2].isdigit()
+
+
+@cache
+def suffix_list() -> "PublicSuffixList":
+    """Return the Public Suffix List, private section included."""
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
+
+
+@lru_cache(maxsize=8192)
+def site_of(host: str) -> str:
+    """Return the registrable domain. An IP address, `localhost` or a bare suffix is its own site."""
+    if not host or is_ip_address(host):
+        return host
+    name = host.lower().removesuffix(".")
+    return suffix_list().privatesuffix(name) or name
