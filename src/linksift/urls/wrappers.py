@@ -1,0 +1,100 @@
+"""Read the destination out of a redirect wrapper, offline."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from linksift.urls.domains import domains_of
+from linksift.urls.known_wrappers import WRAPPERS, Wrapper
+from linksift.urls.resolver import parse_url, trim
+
+MOST_LAYERS = 32
+
+# No port: whatever listens on another one is not the wrapper.
+_WEB_URL = re.compile(r"https?://(?:[^/?#]*@)?(?P<host>[^/?#:]+)(?P<rest>(?P<path>/[^?#]*)\??(?P<query>[^#]*).*)")
+
+
+class Layer(NamedTuple):
+    """One wrapper that was taken off: its name, and the parsed URL that it held."""
+
+    wrapper: str
+    target: str
+
+
+def unwrap(url: str) -> str:
+    """Return where a redirect wrapper leads, through any wrappers inside it. Any other URL comes back untouched.
+
+    >>> unwrap("https://www.google.com/url?q=https%3A%2F%2Fexample.com%2Ftea&sa=D")
+    'https://example.com/tea'
+
+    Nothing is fetched, so shorteners and other wrappers that hide their target stay as they are.
+    """
+    layers = peel(url)
+    return layers[-1].target if layers else url
+
+
+def peel(url: str) -> list[Layer]:
+    """Return the wrappers of a URL, from the outside in."""
+    layers: list[Layer] = []
+    address = parse_with_any_scheme(url)
+    while address and len(layers) < MOST_LAYERS and (layer := _outer_layer(address)):
+        layers.append(layer)
+        address = layer.target
+    return layers
+
+
+def parse_with_any_scheme(url: str) -> str | None:
+    """Parse a URL that names its host, though perhaps not its scheme, as `//example.com/` does."""
+    link = trim(url)
+    return parse_url("https:" + link if link[:2].replace("\\", "/") == "//" else link)
+
+
+def _outer_layer(address: str) -> Layer | None:
+    parts = _WEB_URL.match(address)
+    if parts is None:
+        return None
+    for wrapper in _wrappers_at(parts["host"]):
+        try:
+            target = parse_url(_written_target(wrapper, parts))
+        except ValueError:
+            continue
+        if target and target.startswith(("http:", "https:")):
+            return Layer(wrapper.name, target)
+    return None
+
+
+def _written_target(wrapper: Wrapper, parts: re.Match[str]) -> str:
+    found = re.fullmatch(wrapper.path, parts["path" if wrapper.parameters else "rest"])
+    if found is None:
+        raise ValueError("not this wrapper's path")
+    if wrapper.parameters:
+        return wrapper.decode(_parameter(parts["query"], wrapper.parameters))
+    scheme = f"http{found['secure'] or ''}://" if "secure" in found.groupdict() else ""
+    return scheme + wrapper.decode(found["target"])
+
+
+def _parameter(query: str, names: str) -> str:
+    pairs = [parameter.partition("=") for parameter in query.split("&")]
+    for name in names.split():
+        values = {value for key, _, value in pairs if key == name and value}
+        if len(values) > 1:
+            raise ValueError("only the wrapper knows which of the values it follows")
+        if values:
+            return values.pop()
+    raise ValueError("no target")
+
+
+def _wrappers_at(host: str) -> Iterator[Wrapper]:
+    by_host = _by_host()
+    for level, domain in enumerate(domains_of(host)):
+        yield from by_host.get(f"*.{domain}" if level else domain, ())
+
+
+@cache
+def _by_host() -> dict[str, list[Wrapper]]:
+    index: dict[str, list[Wrapper]] = {}
+    for wrapper in WRAPPERS:
+        for host in wrapper.hosts.split():
+            index.setdefault(host, []).append(wrapper)
+    return index
