@@ -1,0 +1,175 @@
+"""The client: takes a URL through its redirects and retries, at each host's pace."""
+
+import asyncio
+import ssl
+from collections.abc import Awaitable, Callable
+from typing import Self
+from urllib.parse import quote
+
+import aiohttp
+from multidict import MultiMapping
+from yarl import URL
+
+from linksift.net.guard import private_kind
+from linksift.net.lookup import Lookup, system_lookup
+from linksift.net.pacing import Host
+from linksift.net.policy import Policy
+from linksift.net.response import Failure, Hop, Response
+from linksift.net.targets import Target, target_of, without_credentials
+from linksift.net.transport import BodySize, Transport, is_redirect
+from linksift.urls.parts import scheme_of
+from linksift.urls.resolver import parse_url
+
+Follow = Callable[[Hop], Awaitable[bool]]
+"""Sees each redirect and says whether to follow it. No slot is held meanwhile, so it may fetch too."""
+
+MAX_REDIRECTS = 20
+# Beyond this many hosts, idle connections could use up the process's file descriptors.
+_MANY_HOSTS = 32
+_PRINTABLE = "".join(map(chr, range(0x20, 0x7F)))
+
+
+class Client:
+    """Make one inside an event loop and use it with `async with`. Any number of `fetch` calls may wait at once.
+
+    `lookup` and `tls` stand in for the system's resolver and certificates.
+    """
+
+    def __init__(self, policy: Policy, *, lookup: Lookup = system_lookup, tls: ssl.SSLContext | None = None) -> None:
+        self.policy = policy
+        self._transport = Transport(policy, lookup, tls)
+        self._slots = asyncio.Semaphore(policy.concurrency)
+        self._hosts: dict[str, Host] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._transport.close()
+
+    def set_delay(self, url: str, seconds: float) -> None:
+        """Keep requests to the host of `url` this far apart, or as far as the policy asks if that is more."""
+        if target := target_of(url):
+            self._host(target).delay = max(seconds, self.policy.delay)
+
+    async def is_private(self, host: str) -> bool:
+        """Tell whether every address of a host is one that the guard would refuse."""
+        answer = await self._transport.addresses.answer(host)
+        return not isinstance(answer, Failure) and all(map(private_kind, answer))
+
+    async def fetch(
+        self,
+        url: str,
+        *,
+        method: str = "GET",
+        body: BodySize | None = None,
+        follow: Follow | None = None,
+        persist: bool = True,
+    ) -> Response:
+        """Ask for a parsed URL. Whatever the network does, this returns.
+
+        Args:
+            body: How much of the last answer's body to read; without it, none.
+            follow: May stop at a redirect. That answer is returned as `VETOED`, with the hop last in `hops`.
+            persist: Whether to retry 5xx answers, timeouts and dropped connections. A 429 always is.
+        """
+        target = target_of(url)
+        if target is None:
+            return Response(without_credentials(url), failure=Failure.NOT_WEB)
+        journey = _Journey(self.policy, target)
+        while True:
+            response = await self._persist(method, target, journey.headers_for(target), body, persist)
+            following = journey.advance(target, response) if is_redirect(response) else None
+            response.hops = journey.hops
+            if following is None:
+                return response
+            if follow and not await follow(journey.hops[-1]):
+                response.failure = Failure.VETOED
+                return response
+            target = following
+
+    async def _persist(
+        self, method: str, target: Target, headers: dict[str, str], body: BodySize | None, persist: bool
+    ) -> Response:
+        host = self._host(target)
+        host.requests += 1
+        try:
+            async with host.places:
+                attempt = 0
+                while True:
+                    async with host:
+                        if host.requests == 1 and len(self._hosts) > _MANY_HOSTS:
+                            headers["connection"] = "close"
+                        response = await self._transport.send(method, target, headers, body)
+                    wait = host.retry_wait(response, attempt, persist)
+                    if wait is None:
+                        return response
+                    await asyncio.sleep(wait)
+                    attempt += 1
+        finally:
+            host.requests -= 1
+
+    def _host(self, target: Target) -> Host:
+        host = self._hosts.get(target.authority)
+        if host is None:
+            host = self._hosts[target.authority] = Host(self.policy, self._slots)
+        return host
+
+
+class _Journey:
+    """The redirects of one fetch. Cookies last that long, since many sites loop without them."""
+
+    __slots__ = ("_cookies", "_policy", "_secure", "_seen", "_start", "hops")
+
+    def __init__(self, policy: Policy, start: Target) -> None:
+        self.hops: tuple[Hop, ...] = ()
+        self._policy = policy
+        self._start = start
+        self._secure = False
+        self._cookies: aiohttp.CookieJar | None = None
+        self._seen: tuple[tuple[str, str], ...] = ((start.url, ""),)
+
+    def headers_for(self, target: Target) -> dict[str, str]:
+        """Return what is meant for this host. A redirect cannot bring a secret from https down to http."""
+        downgraded = self._secure and target.scheme == "http"
+        self._secure |= target.scheme == "https"
+        headers = {} if downgraded else self._policy.headers_for(target)
+        if self._start.userinfo and target.origin == self._start.origin:
+            headers.update(self._start.authorization())
+        headers.update(target.authorization())
+        if cookies := self._cookies_for(target):
+            headers["cookie"] = "; ".join(filter(None, (headers.get("cookie"), cookies)))
+        return headers
+
+    def advance(self, target: Target, response: Response) -> Target | None:
+        """Return where a redirect leads, or None after noting in `response` why it leads nowhere."""
+        written = quote(response.headers["Location"], safe=_PRINTABLE, errors="surrogateescape")
+        location = parse_url(written, response.url)
+        if location is None:
+            response.failure, response.detail = Failure.INVALID_URL, "redirects to an invalid URL"
+            return None
+        self.hops += (Hop(response.url, response.code or 0, without_credentials(location)),)
+        following = target_of(location)
+        if following is None:
+            response.failure, response.detail = Failure.NOT_WEB, f"redirects to a {scheme_of(location)}: address"
+            return None
+        self._keep_cookies(target, response)
+        visit = (following.url, self._cookies_for(following))
+        if visit in self._seen or len(self.hops) > MAX_REDIRECTS:
+            response.failure = Failure.REDIRECT_LOOP
+            return None
+        self._seen += (visit,)
+        return following
+
+    def _keep_cookies(self, target: Target, response: Response) -> None:
+        if isinstance(response.headers, MultiMapping) and "Set-Cookie" in response.headers:
+            if self._cookies is None:
+                self._cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+            lines = [line for line in response.headers.getall("Set-Cookie") if line.isascii() and line.isprintable()]
+            self._cookies.update_cookies_from_headers(lines, URL(target.url, encoded=True))
+
+    def _cookies_for(self, target: Target) -> str:
+        if self._cookies is None:
+            return ""
+        cookies = self._cookies.filter_cookies(URL(target.url, encoded=True))
+        return "; ".join(f"{name}={cookie.value}" for name, cookie in cookies.items())

@@ -1,0 +1,104 @@
+"""How the client behaves: its limits, its patience, and what it may send where."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from linksift import __version__
+from linksift.errors import OptionError
+from linksift.limits import DEFAULT_LIMITS
+from linksift.net.targets import Target, target_of, without_credentials
+from linksift.urls.resolver import parse_url
+
+USER_AGENT = f"linksift/{__version__}"
+USUAL_PER_HOST = 8
+
+_HEADER_NAME = re.compile(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
+_HEADER_VALUE = re.compile(r"[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]*")
+_SCOPE = re.compile(r"(?:(https?)://)?(\[[^\]]*\]|[^/?#:@*]+)(?::([0-9]+))?/?", re.IGNORECASE)
+_LEAST_COUNTS = {"concurrency": 1, "per_host": 1, "retries": 0}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    """Times are in seconds."""
+
+    concurrency: int = 64
+    """Requests in flight, in all."""
+    per_host: int | None = None
+    """Requests in flight to one host. By default 8, but at most half of `concurrency`."""
+    delay: float = 0.0
+    """The least time between two requests to one host."""
+    timeout: float = DEFAULT_LIMITS.timeout
+    """For one request, body included. Waiting for a turn does not count."""
+    retries: int = 2
+    backoff: float = 1.0
+    """The wait before the first retry. It doubles for each further one, give or take a half."""
+    max_wait: float = 60.0
+    """The longest `Retry-After` that is waited for."""
+    user_agent: str = USER_AGENT
+    headers: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False)
+    """Headers by `host`, `host:port` or `https://host`."""
+    allow_private: bool = False
+    named_hosts: frozenset[str] = frozenset()
+    """Hosts that the user named, which may be private."""
+
+    def __post_init__(self) -> None:
+        for name, least in _LEAST_COUNTS.items():
+            value = getattr(self, name)
+            if not (type(value) is int and value >= least) and (name, value) != ("per_host", None):
+                raise OptionError(f"{name} must be a whole number, {least} or more, not {value!r}")
+        for name in ("delay", "timeout", "backoff", "max_wait"):
+            value = getattr(self, name)
+            if not isinstance(value, int | float) or not value >= 0:
+                raise OptionError(f"{name} must be a number of seconds, zero or more, not {value!r}")
+        _checked({"User-Agent": self.user_agent})
+        by_scope: dict[str, dict[str, str]] = {}
+        for scope, headers in self.headers.items():
+            by_scope.setdefault(_scope(scope), {}).update(_checked(headers))
+        object.__setattr__(self, "headers", by_scope)
+
+    @property
+    def host_concurrency(self) -> int:
+        """`per_host`, or its default, which leaves room for others beside a slow host."""
+        return self.per_host or max(1, min(USUAL_PER_HOST, self.concurrency // 2))
+
+    def naming(self, sources: Iterable[str]) -> "Policy":
+        """Return the policy for a user who named these URLs: their hosts may be private, and get their credentials."""
+        targets = [target for source in sources if (target := target_of(parse_url(source) or ""))]
+        headers = dict(self.headers)
+        for target in targets:
+            if target.userinfo:
+                scope = f"{target.scheme}://{target.host}:{target.port}"
+                headers[scope] = {**headers.get(scope, {}), **target.authorization()}
+        return replace(self, headers=headers, named_hosts=self.named_hosts | {target.host for target in targets})
+
+    def headers_for(self, target: Target) -> dict[str, str]:
+        """Return the headers that were given for this very host, by lower-case name."""
+        found: dict[str, str] = {}
+        if self.headers:
+            for place in (target.host, f"{target.host}:{target.port}"):
+                found.update(self.headers.get(place, {}))
+                found.update(self.headers.get(f"{target.scheme}://{place}", {}))
+        return found
+
+
+def _scope(written: str) -> str:
+    found = _SCOPE.fullmatch(str(written))
+    target = target_of(parse_url(f"http://{found[2]}/") or "") if found else None
+    if not found or not target:
+        shown = without_credentials("//" + str(written).rpartition("//")[2])[2:]
+        raise OptionError(f"headers are given for a host such as example.com or example.com:8080, not {shown!r}")
+    return (f"{found[1].lower()}://" if found[1] else "") + target.host + (f":{int(found[3])}" if found[3] else "")
+
+
+def _checked(headers: Mapping[str, str]) -> dict[str, str]:
+    """Refuse what cannot be sent. The message never shows a value, since that may be a secret."""
+    if not isinstance(headers, Mapping):
+        raise OptionError('headers are given for each host, as in {"example.com": {"Name": "value"}}')
+    for name, value in headers.items():
+        if not isinstance(name, str) or not _HEADER_NAME.fullmatch(name):
+            raise OptionError("a header's name may have only letters, digits and hyphens")
+        if not isinstance(value, str) or not _HEADER_VALUE.fullmatch(value):
+            raise OptionError(f"the value of the header {name} must be text on one line")
+    return {name.lower(): value for name, value in headers.items()}

@@ -1,0 +1,89 @@
+"""What came of asking for a URL. A failure is a value, not an exception."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from http import HTTPStatus
+from typing import NamedTuple
+
+TOO_MANY_REQUESTS = 429
+
+_CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([^\s;"']+)""", re.IGNORECASE)
+_PHRASES = {status.value: status.phrase for status in HTTPStatus}
+
+
+class Failure(Enum):
+    """Why there is no complete answer. The value is the usual wording."""
+
+    NO_SUCH_HOST = "no such host"
+    LOOKUP = "the host name could not be looked up"
+    REFUSED = "connection refused"
+    UNREACHABLE = "the host cannot be reached"
+    CERTIFICATE = "bad certificate"
+    TLS = "the TLS handshake failed"
+    TIMEOUT = "timed out"
+    DROPPED = "the connection was dropped"
+    MALFORMED = "the answer is not valid HTTP"
+    PROXY = "the proxy failed"
+    INVALID_URL = "not a valid URL"
+    REDIRECT_LOOP = "redirect loop"
+    NOT_WEB = "not an http or https address"
+    PRIVATE = "a private address"
+    VETOED = "the redirect was not followed"
+
+
+class Hop(NamedTuple):
+    """One redirect. `target` has the fragment of the `Location` header, if any. Neither URL has credentials."""
+
+    url: str
+    code: int
+    target: str
+
+    @property
+    def permanent(self) -> bool:
+        """Whether the server says that the old address should no longer be used."""
+        return self.code in (301, 308)
+
+
+@dataclass(slots=True)
+class Response:
+    """The last answer on the way to a URL."""
+
+    url: str
+    """The last address that was asked for or refused, without credentials and fragment."""
+    code: int | None = None
+    """It may stand beside a `failure`: the body broke off, or the redirect was not followed."""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Names match in any letter case."""
+    body: bytes = field(default=b"", repr=False)
+    """Decompressed, and no longer than was asked for."""
+    truncated: bool = False
+    """Whether the body went on beyond what was read of it."""
+    hops: tuple[Hop, ...] = ()
+    failure: Failure | None = None
+    detail: str = ""
+    """A more exact wording of the failure."""
+
+    @property
+    def ok(self) -> bool:
+        """Whether a 2xx answer arrived, with as much of the body as was wanted."""
+        return self.failure is None and self.code is not None and 200 <= self.code < 300
+
+    @property
+    def reason(self) -> str:
+        """The failure, or the code with its standard phrase. It never holds credentials."""
+        if self.failure:
+            return self.detail or self.failure.value
+        return f"{self.code} {_PHRASES.get(self.code or 0, '')}".rstrip()
+
+    @property
+    def content_type(self) -> str | None:
+        """The media type in lower case, without parameters."""
+        return self.headers.get("Content-Type", "").partition(";")[0].strip().lower() or None
+
+    @property
+    def charset(self) -> str | None:
+        """The encoding label of the Content-Type header, known or not."""
+        found = _CHARSET.search(self.headers.get("Content-Type", ""))
+        return found[1] if found else None

@@ -1,0 +1,54 @@
+"""A parsed URL, taken apart for sending."""
+
+import re
+from base64 import b64encode
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
+
+WEB_PREFIXES = ("http://", "https://")
+
+_WEB_URL = re.compile(r"(https?)://(?:([^/?#]*)@)?((\[[^\]]*\]|[^/?#:]*)[^/?#]*)([^#]*)")
+_CREDENTIALS = re.compile(r"^(\s*(?:[a-zA-Z][\w+.-]*:)?//)[^/?#]*@")
+
+
+class Target(NamedTuple):
+    """`authority` is the host, with its port unless that is the default. `path` includes the query."""
+
+    scheme: str
+    userinfo: str
+    authority: str
+    host: str
+    path: str
+
+    @property
+    def origin(self) -> str:
+        """The scheme, host and port."""
+        return f"{self.scheme}://{self.authority}"
+
+    @property
+    def url(self) -> str:
+        """The address without credentials and fragment."""
+        return f"{self.scheme}://{self.authority}{self.path}"
+
+    @property
+    def port(self) -> str:
+        """The port, also where it is the default."""
+        return self.authority[len(self.host) + 1 :] or ("443" if self.scheme == "https" else "80")
+
+    def authorization(self) -> dict[str, str]:
+        """Return the header that carries the URL's own user name and password, if it has any."""
+        if not self.userinfo:
+            return {}
+        user, _, password = self.userinfo.partition(":")
+        return {"authorization": "Basic " + b64encode(unquote_to_bytes(f"{user}:{password}")).decode()}
+
+
+def target_of(url: str) -> Target | None:
+    """Take apart a URL that is written as the URL Standard writes it; None unless it is http or https."""
+    found = _WEB_URL.match(url)
+    return Target(*found.groups("")) if found else None
+
+
+def without_credentials(url: str) -> str:
+    """Return a URL, valid or not, without its user name and password."""
+    return _CREDENTIALS.sub(r"\1", url) if "@" in url else url

@@ -1,0 +1,141 @@
+"""One request and its answer, through the guard and aiohttp."""
+
+import asyncio
+import errno
+import io
+import ssl
+from collections.abc import Callable
+
+import aiohttp
+from yarl import URL
+
+from linksift.net.guard import refusal
+from linksift.net.lookup import AddressBook, Lookup
+from linksift.net.policy import Policy
+from linksift.net.proxies import Proxies
+from linksift.net.response import Failure, Response
+from linksift.net.targets import WEB_PREFIXES, Target
+
+BodySize = Callable[[Response], int]
+"""Given an answer's code and headers, returns how many bytes of its body to read."""
+
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+
+# Real sites send Content-Security-Policy and Link headers far beyond aiohttp's 8 KB.
+_HEADER_SIZE = 256 * 1024
+# Some servers refuse a request that accepts no HTML or no language.
+_USUAL_HEADERS = {
+    "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+    "Accept-Encoding": "gzip, deflate",
+    "Accept-Language": "en,*;q=0.5",
+}
+
+# The first row that fits wins. aiohttp's own messages are never passed on: they may show a proxy's password.
+_FAILURES = (
+    (TimeoutError, Failure.TIMEOUT),
+    (aiohttp.ClientSSLError, Failure.TLS),
+    (aiohttp.ClientConnectorError, Failure.UNREACHABLE),
+    (aiohttp.ClientResponseError, Failure.MALFORMED),
+    (ValueError, Failure.INVALID_URL),
+)
+
+
+class Transport:
+    """The connections of one client."""
+
+    def __init__(self, policy: Policy, lookup: Lookup, tls: ssl.SSLContext | None) -> None:
+        self.addresses = AddressBook(lookup, policy.timeout)
+        self._policy = policy
+        self._proxies = Proxies()
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, resolver=self.addresses, use_dns_cache=False, ssl=tls or True),
+            headers={"User-Agent": policy.user_agent, **_USUAL_HEADERS},
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(),
+            max_line_size=_HEADER_SIZE,
+            max_field_size=_HEADER_SIZE,
+        )
+
+    async def close(self) -> None:
+        """Close every connection."""
+        await self._session.close()
+        await self.addresses.close()
+
+    async def send(self, method: str, target: Target, headers: dict[str, str], body: BodySize | None) -> Response:
+        """Send one request, unless the guard refuses it."""
+        response = Response(target.url)
+        proxy = self._proxies.proxy_for(target)
+        response.failure, response.detail = await self._obstacle(target.host, proxy)
+        if response.failure:
+            return response
+        try:
+            url = URL(response.url, encoded=True)
+            async with (
+                asyncio.timeout(self._policy.timeout),
+                self._session.request(method, url, headers=headers, proxy=proxy, allow_redirects=False) as answer,
+            ):
+                response.code, response.headers = answer.status, answer.headers
+                if body and not is_redirect(response) and (size := body(response)):
+                    await _read_body(answer.content, size, response)
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
+            response.failure, response.detail = _explain(error, proxied=proxy is not None)
+        if response.failure is Failure.TIMEOUT:
+            response.detail = f"timed out after {self._policy.timeout:g} s"
+        return response
+
+    async def _obstacle(self, host: str, proxy: str | None) -> tuple[Failure | None, str]:
+        guarded = not self._policy.allow_private and host not in self._policy.named_hosts
+        if guarded and (reason := refusal(host)):
+            return Failure.PRIVATE, reason
+        if proxy and not proxy.lower().startswith(WEB_PREFIXES):
+            return Failure.PROXY, "only http and https proxies are supported"
+        if proxy and not guarded:
+            return None, ""
+        answer = await self.addresses.answer(host)
+        if not isinstance(answer, Failure):
+            reason = refusal(host, answer) if guarded else None
+            return (Failure.PRIVATE, reason) if reason else (None, "")
+        if proxy:  # It may know names that this machine does not.
+            return None, ""
+        self.addresses.forget_failure(host)
+        return answer, ""
+
+
+def is_redirect(response: Response) -> bool:
+    """Tell whether an answer sends us elsewhere."""
+    return response.code in REDIRECTS and "Location" in response.headers
+
+
+async def _read_body(content: aiohttp.StreamReader, size: int, response: Response) -> None:
+    received = io.BytesIO()
+    try:
+        while piece := await content.readany():
+            room = size - received.tell()
+            received.write(piece[:room])
+            if len(piece) > room:
+                response.truncated = True
+                break
+    finally:
+        response.body = received.getvalue()
+
+
+def _explain(error: Exception, *, proxied: bool) -> tuple[Failure, str]:
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        problem = getattr(error.certificate_error, "verify_message", None) or "it cannot be verified"
+        return Failure.CERTIFICATE, f"bad certificate: {problem.rstrip('.')}"
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return Failure.PROXY, f"the proxy answered {error.status}"
+    if isinstance(error.__cause__, aiohttp.http_exceptions.ContentEncodingError):
+        return Failure.MALFORMED, "the body is not compressed as its Content-Encoding says"
+    failure = next((failure for kind, failure in _FAILURES if isinstance(error, kind)), Failure.DROPPED)
+    if proxied and failure in (Failure.UNREACHABLE, Failure.INVALID_URL):
+        return Failure.PROXY, "the proxy cannot be reached"
+    if failure is Failure.UNREACHABLE and _was_refused(error):
+        return Failure.REFUSED, ""
+    return failure, ""
+
+
+def _was_refused(error: Exception) -> bool:
+    """With several addresses that fail in different ways, only the message keeps each one's number."""
+    cause = error.__cause__
+    return isinstance(cause, ConnectionRefusedError) or f"[Errno {errno.ECONNREFUSED}]" in str(cause)
