@@ -1,0 +1,87 @@
+"""Walk a folder in a stable order, passing over hidden and git-ignored files."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from linksift.errors import SourceError
+from linksift.sources.locating import Source, SourceKind, cause_of, locate
+
+if TYPE_CHECKING:
+    from linksift.sources.ignoring import IgnoreRules
+
+_MESSAGE_FOLDERS = ("cur", "new")
+
+
+class _Folder(NamedTuple):
+    path: str
+    prefix: str
+    """Its path below the folder where the walk began: "" or `docs/api/`."""
+    rules: "IgnoreRules"
+    format: str | None = None
+
+
+def expand(names: Iterable[str | os.PathLike[str]]) -> Iterator[Source]:
+    """Yield what each name stands for, a folder as its files. One that is missing comes with its `problem`."""
+    for name in names:
+        try:
+            source = locate(name)
+        except SourceError as error:
+            yield Source(os.fsdecode(name), problem=error.cause)
+            continue
+        yield from walk(source.name) if source.kind is SourceKind.FOLDER else [source]
+
+
+def walk(folder: str | os.PathLike[str]) -> Iterator[Source]:
+    """Yield the files below `folder`, by name. A folder that cannot be listed comes with its `problem`.
+
+    Symbolic links to files are followed. Those to folders are not, so a walk always ends.
+    """
+    from linksift.sources.ignoring import IgnoreRules
+
+    path = os.fsdecode(folder)
+    waiting: list[Source | _Folder] = [_Folder(path, "", IgnoreRules.above(path))]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, Source):
+            yield item
+            continue
+        try:
+            waiting.extend(reversed(_contents(item)))
+        except OSError as error:
+            yield Source(item.path, relative=item.prefix, problem=cause_of(error))
+
+
+def _contents(folder: _Folder) -> list[Source | _Folder]:
+    with os.scandir(folder.path) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    folders = {entry.name for entry in entries if entry.is_dir(follow_symlinks=False)}
+    rules = folder.rules.within(folder.path, folder.prefix, {entry.name for entry in entries})
+    is_maildir = "cur" in folders and not folders.isdisjoint(("new", "tmp"))
+    contents: list[Source | _Folder] = []
+    for entry in entries:
+        name, relative = entry.name, folder.prefix + entry.name
+        if name in folders:
+            wanted = _holds_mail(entry) if is_maildir else not name.startswith(".")
+            if wanted and not rules.ignores(relative + "/"):
+                format = "mail" if is_maildir and name in _MESSAGE_FOLDERS else None
+                contents.append(_Folder(entry.path, relative + "/", rules, format))
+        # The loose files of a Maildir are its server's indexes.
+        elif not (is_maildir or name.startswith(".") or rules.ignores(relative)) and _is_file(entry):
+            contents.append(Source(entry.path, relative=relative, format=folder.format))
+    return contents
+
+
+def _holds_mail(entry: os.DirEntry[str]) -> bool:
+    """Tell whether to enter a folder of a Maildir: `.Sent` is a mailbox, and `tmp` holds unfinished messages."""
+    if not entry.name.startswith("."):
+        return entry.name != "tmp"
+    return any(os.access(f"{entry.path}/{name}/", os.F_OK) for name in _MESSAGE_FOLDERS)
+
+
+def _is_file(entry: os.DirEntry[str]) -> bool:
+    """Pass over pipes and devices, which may block for ever, but not a broken link, which should be reported."""
+    try:
+        return entry.is_file() or not entry.stat()
+    except OSError:
+        return True

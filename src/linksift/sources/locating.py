@@ -1,0 +1,132 @@
+"""Tell what a user's source is (a file, a folder, a URL or standard input), and open it."""
+
+# Importing pathlib would cost the command a tenth of its start-up time.
+# ruff: noqa: PTH116, PTH123
+
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum
+from typing import BinaryIO, NamedTuple
+
+from linksift.errors import SourceError
+from linksift.urls.parts import suffix_list
+
+STDIN = "-"
+_STDIN_NAME = "<stdin>"
+
+
+class SourceKind(Enum):
+    FILE = "file"
+    FOLDER = "folder"
+    URL = "url"
+    STDIN = "stdin"
+    STREAM = "stream"
+    """A pipe or a device: it can be read only once, and only by this process."""
+
+
+class Source(NamedTuple):
+    """Something to read. `name` is the path or the URL, and becomes `Document.source`."""
+
+    name: str
+    kind: SourceKind = SourceKind.FILE
+    relative: str = ""
+    """For a file that was found in a folder, its path below that folder, with `/` between the names."""
+    format: str | None = None
+    """The format that its place implies: a file in a Maildir is mail, whatever its name."""
+    problem: str = ""
+    """Why it cannot be read, where that is known already. Opening it raises this as a `SourceError`."""
+
+
+def is_url(source: str) -> bool:
+    """Tell whether a source is a web address to fetch."""
+    return source[:8].lower().startswith(("http://", "https://"))
+
+
+def locate(source: str | os.PathLike[str]) -> Source:
+    """Return what `source` is, or raise `SourceError` if it is nothing. A `Path` is never a URL or `-`."""
+    if isinstance(source, str):
+        if source == STDIN:
+            return Source(_STDIN_NAME, SourceKind.STDIN)
+        if is_url(source):
+            return Source(source, SourceKind.URL)
+        if source[:7].lower() == "file://":
+            source = _path_of(source)
+    path = os.fsdecode(source)
+    try:
+        mode = os.stat(path).st_mode
+    except FileNotFoundError:
+        raise SourceError(_why_missing(path), path) from None
+    except OSError as error:
+        raise SourceError(cause_of(error), path) from None
+    except ValueError:
+        raise SourceError("this is not a valid file name", path) from None
+    if stat.S_ISDIR(mode):
+        return Source(path, SourceKind.FOLDER)
+    is_file = stat.S_ISREG(mode) and not path.startswith(("/dev/fd/", "/dev/stdin", "/proc/self/"))
+    return Source(path, SourceKind.FILE if is_file else SourceKind.STREAM)
+
+
+@contextmanager
+def open_source(source: Source) -> Iterator[BinaryIO]:
+    """Open a file or standard input. An `OSError` in the block becomes a `SourceError`."""
+    if source.problem:
+        raise SourceError(source.problem, source.name)
+    with naming_failures(source.name):
+        if source.kind is not SourceKind.STDIN:
+            with open(source.name, "rb") as file:
+                yield file
+        elif sys.stdin is None:
+            raise SourceError("standard input is closed", source.name)
+        else:
+            yield sys.stdin.buffer
+
+
+@contextmanager
+def naming_failures(name: str | None) -> Iterator[None]:
+    """Turn an `OSError` in the block into a `SourceError` about `name`."""
+    try:
+        yield
+    except OSError as error:
+        raise SourceError(cause_of(error), name) from None
+
+
+def cause_of(error: OSError) -> str:
+    """Return the system's words for a failure, without its number and file name."""
+    words = error.strerror or str(error) or type(error).__name__
+    return words[0].lower() + words[1:]
+
+
+def _path_of(url: str) -> str:
+    from urllib.parse import urlsplit
+    from urllib.request import url2pathname
+
+    if not re.match(r"file://(localhost)?/", url, re.IGNORECASE):
+        raise SourceError("a file: URL must name a file on this machine, as in file:///path", url)
+    return url2pathname(urlsplit(url).path)
+
+
+def _why_missing(path: str) -> str:
+    if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", path):
+        return "only http and https URLs can be fetched"
+    if _looks_like_address(path):
+        return f"no such file or folder; for the web page, write https://{path}"
+    return "no such file or folder"
+
+
+def _looks_like_address(path: str) -> bool:
+    from linksift.formats.registry import BY_EXTENSION
+
+    found = re.match(r"([\w-]+(?:\.[\w-]+)*)(:\d+)?(?:[/?#]|$)", path)
+    if not found:
+        return False
+    host = found[1].lower()
+    if found[2] or host.startswith("www."):
+        return True
+    # .md and .zip are top-level domains too, but far more often files.
+    if "." not in host or host.rpartition(".")[2] in BY_EXTENSION:
+        return False
+    return suffix_list().publicsuffix(host, accept_unknown=False) is not None

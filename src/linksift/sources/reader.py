@@ -1,0 +1,72 @@
+"""Read one source, with options that were checked once."""
+
+import io
+import os
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from linksift.formats.dispatch import read_file
+from linksift.formats.encodings import encoding_named
+from linksift.formats.extraction import start_reading
+from linksift.formats.options import DEFAULT_OPTIONS, Options
+from linksift.formats.registry import format_named
+from linksift.model import Document
+from linksift.sources.locating import Source, SourceKind, naming_failures, open_source
+
+
+class SourceReader:
+    """The user's way of reading sources. It can be pickled. Wrong options raise `OptionError` at once."""
+
+    def __init__(
+        self,
+        options: Options = DEFAULT_OPTIONS,
+        *,
+        format: str | None = None,
+        base: str | None = None,
+        encoding: str | None = None,
+    ) -> None:
+        self.options = options
+        self.format = None if format is None else format_named(format)
+        self.base = start_reading(options, None, base, encoding).page
+        self.encoding = encoding
+
+    def read(self, source: Source) -> Iterator[Document]:
+        """Yield the documents of anything but a folder, or raise a `LinksiftError` that names it."""
+        if source.kind is SourceKind.URL:
+            yield from self._fetch(source.name)
+            return
+        reading = start_reading(self.options, source.name, self.address_of(source), self.encoding)
+        with open_source(source) as file:
+            yield from read_file(file, reading, self.format or source.format, name=source.name)
+
+    def read_open(self, file: BinaryIO) -> Iterator[Document]:
+        """Yield the documents of a file that the caller opened, and leave it open."""
+        given = getattr(file, "name", None)
+        name = os.fsdecode(given) if given and isinstance(given, str | bytes | os.PathLike) else None
+        with naming_failures(name):
+            yield from read_file(
+                file, start_reading(self.options, name, self.base, self.encoding), self.format, name=name
+            )
+
+    def address_of(self, source: Source) -> str | None:
+        """Return a file's address. Given with a folder, the base is the folder's, and its files lie below it."""
+        if self.base is None or not source.relative:
+            return self.base
+        from urllib.parse import quote
+
+        path = quote(os.fsencode(source.relative), safe="/!$&'()*+,;=:@")
+        return f"{_without_query(self.base).removesuffix('/')}/{path}"
+
+    def _fetch(self, url: str) -> Iterator[Document]:
+        from linksift.net import download
+
+        page = download(url, self.options.limits)
+        # As in a browser, an unknown label in the header counts as none.
+        charset = page.charset if page.charset and encoding_named(page.charset) else None
+        reading = start_reading(self.options, url, self.base or page.url, self.encoding or charset)
+        name = _without_query(page.url).rpartition("/")[2]
+        return read_file(io.BytesIO(page.body), reading, self.format, name=name, content_type=page.content_type)
+
+
+def _without_query(url: str) -> str:
+    return url.partition("#")[0].partition("?")[0]
