@@ -1,0 +1,6 @@
+"""`python -m linksift`."""
+
+from linksift.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="linksift")

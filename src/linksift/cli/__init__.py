@@ -1,0 +1,77 @@
+"""The `linksift` command. Each subcommand is the `command` of a module here, imported only when it runs."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from linksift import __version__
+from linksift.cli.console import ending_cleanly, prepare_streams
+from linksift.model import link
+
+COMMANDS = {
+    "extract": "List links (the default command).",
+    "linkify": "Turn addresses in text into HTML links.",
+    "clean": "Rewrite a document's links and nothing else.",
+    "audit": "Flag deceptive links.",
+    "check": "Find dead links.",
+    "crawl": "Follow a site's links.",
+    "batch": "Many archives to Parquet, on one machine or a cluster.",
+    "ui": "Open a local page to paste or drop a document into.",
+}
+_OWN_FLAGS = ("-h", "--help", "--version")
+
+_EXAMPLES = """\b
+Examples:
+  linksift page.html                      Every URL, one a line
+  linksift https://example.com --pages    The pages that a page links to
+  linksift notes/ --external --unique     The sources cited in a folder
+  linksift paper.pdf --to table           Each link with its place and text
+  pbpaste | linksift --stats              Links by site and kind
+  linksift check docs/                    Dead links
+
+`linksift extract --help` lists the flags for selecting and writing links.
+"""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"linksift.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        names_command = bool(args) and (args[0] in COMMANDS or args[0] in _OWN_FLAGS)
+        return super().parse_args(ctx, args if names_command or ctx.resilient_parsing else ["extract", *args])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        prepare_streams()
+        with ending_cleanly():
+            return super().invoke(ctx)
+
+
+def _version() -> str:
+    path = (
+        "not compiled: running as plain Python, several times slower" if link.__file__.endswith(".py") else "compiled"
+    )
+    return f"{__version__} ({path})"
+
+
+@click.group(
+    "linksift",
+    cls=_Commands,
+    epilog=_EXAMPLES,
+    subcommand_metavar="[COMMAND] [SOURCE]...",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(_version(), message="linksift %(version)s")
+def main() -> None:
+    """Find every link in any document, and act on what is found.
+
+    A SOURCE is a file, a folder or an http(s) URL; `-`, or none at all, is standard input.
+    """

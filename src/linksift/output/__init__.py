@@ -1,0 +1,1 @@
+"""Write results. Document text stays text in every format."""

@@ -1,0 +1,216 @@
+"""Choose links, and group them by the markup that they stand in."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from operator import attrgetter
+from typing import TypeVar
+
+from linksift.errors import OptionError
+from linksift.formats.options import as_names, one_of
+from linksift.model import Document, Kind, Link
+from linksift.urls.parts import host_of, scheme_of, site_of
+from linksift.urls.resolver import parse_url, trim
+
+SCOPES = ("all", "internal", "external")
+
+Patterns = str | re.Pattern[str] | Iterable[str | re.Pattern[str]] | None
+Groups = dict[str, dict[str, list[str]]]
+_Test = Callable[[Link], bool]
+_Item = TypeVar("_Item")
+
+
+def select(
+    links: Iterable[Link],
+    *,
+    kinds: Iterable[str] = (),
+    schemes: Iterable[str] = (),
+    scope: str | None = "all",
+    hosts: Iterable[str] = (),
+    exclude_hosts: Iterable[str] = (),
+    match: Patterns = (),
+    exclude: Patterns = (),
+    pages: bool = False,
+    unique: bool = False,
+) -> list[Link]:
+    """Return the links that meet every condition, in their order. Within one condition, any value will do.
+
+    >>> links = [Link("https://blog.example.com/tea"), Link("mailto:ann@example.com")]
+    >>> [link.url for link in select(links, hosts=["example.com"])]
+    ['https://blog.example.com/tea']
+
+    Args:
+        links: The links to choose from.
+        kinds: Keep these kinds, such as `navigation` or `image`.
+        schemes: Keep these schemes, such as `https` or `mailto`.
+        scope: `internal` keeps links to the site of their page, and relative ones; `external`, those to other sites.
+        hosts: Keep these hosts and their subdomains.
+        exclude_hosts: Drop these hosts and their subdomains.
+        match: Keep URLs in which one of these regular expressions is found.
+        exclude: Drop URLs in which one of these regular expressions is found.
+        pages: Keep only navigation links to web pages: no `#top`, `javascript:` or `mailto:`.
+        unique: Keep only the first link to each URL.
+
+    Raises:
+        OptionError: A kind, scope, host or regular expression is not valid.
+    """
+    selection = Selection(
+        kinds=kinds,
+        schemes=schemes,
+        scope=scope,
+        hosts=hosts,
+        exclude_hosts=exclude_hosts,
+        match=match,
+        exclude=exclude,
+        pages=pages,
+        unique=unique,
+    )
+    return selection.choose(links)
+
+
+def group(links: Iterable[Link]) -> Groups:
+    """Return the URLs by element, then attribute, in order of first appearance.
+
+    >>> group([Link("/tea", element="a", attribute="href")])
+    {'a': {'href': ['/tea']}}
+    """
+    return add_to_groups({}, map(group_entry, links))
+
+
+def group_entry(link: Link) -> tuple[str, str, str]:
+    """Return all that `group` needs to know of a link."""
+    return link.element, link.attribute, link.url
+
+
+def add_to_groups(groups: Groups, entries: Iterable[tuple[str, str, str]]) -> Groups:
+    """Add what `group_entry` returned to `groups`, and return them."""
+    for element, attribute, url in entries:
+        groups.setdefault(element, {}).setdefault(attribute, []).append(url)
+    return groups
+
+
+class Selection:
+    """The conditions of `select`, checked once. It keeps no state, and can be pickled."""
+
+    def __init__(
+        self,
+        *,
+        kinds: Iterable[str] = (),
+        schemes: Iterable[str] = (),
+        scope: str | None = "all",
+        hosts: Iterable[str] = (),
+        exclude_hosts: Iterable[str] = (),
+        match: Patterns = (),
+        exclude: Patterns = (),
+        pages: bool = False,
+        unique: bool = False,
+    ) -> None:
+        scope = one_of("scope", scope or "all", SCOPES)
+        wanted_kinds = frozenset(one_of("kind", name.lower(), list(Kind)) for name in as_names(kinds or ()))
+        wanted_schemes = frozenset(name.lower().rstrip(":/") for name in as_names(schemes or ()))
+        conditions: list[tuple[object, _Test]] = [
+            (wanted_kinds, partial(_has_kind, wanted_kinds)),
+            (wanted_schemes, partial(_has_scheme, wanted_schemes)),
+            (pages, is_page),
+            (endings := _host_endings(hosts), partial(_is_on, endings, True)),
+            (endings := _host_endings(exclude_hosts), partial(_is_on, endings, False)),
+            (patterns := _compiled(match), partial(_matches, patterns, True)),
+            (patterns := _compiled(exclude), partial(_matches, patterns, False)),
+            (scope == "internal", is_internal),
+            (scope == "external", is_external),
+        ]
+        self._tests = [test for given, test in conditions if given]
+        self.unique = unique
+
+    def passing(self, links: Iterable[Link]) -> list[Link]:
+        """Return the links that meet every condition but `unique`."""
+        for test in self._tests:
+            links = filter(test, links)
+        return list(links)
+
+    def choose(self, links: Iterable[Link], seen: set[str] | None = None) -> list[Link]:
+        """Return the chosen links. Pass the same `seen` to several calls, and `unique` runs across them."""
+        chosen = self.passing(links)
+        if not self.unique:
+            return chosen
+        return first_seen(chosen, map(attrgetter("url"), chosen), set() if seen is None else seen)
+
+    def narrow(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Yield each document with only its chosen links left; `unique` runs across them all."""
+        seen: set[str] = set()
+        for document in documents:
+            document.links = self.choose(document.links, seen)
+            yield document
+
+
+def first_seen(items: Iterable[_Item], urls: Iterable[str], seen: set[str]) -> list[_Item]:
+    """Return the items whose URL is not yet in `seen`, which takes it in."""
+    new = []
+    for item, url in zip(items, urls, strict=True):
+        if url not in seen:
+            seen.add(url)
+            new.append(item)
+    return new
+
+
+def is_page(link: Link) -> bool:
+    """Tell whether a link leads a reader to a web page."""
+    if link.kind is not Kind.NAVIGATION or trim(link.raw).startswith("#"):
+        return False
+    if link.scheme == "file":
+        return not _names_scheme(trim(link.raw))
+    return link.scheme in ("http", "https") if link.absolute else not _names_scheme(link.url)
+
+
+def is_internal(link: Link) -> bool:
+    """Tell whether a link stays on the site of its page. An unresolved relative link does."""
+    if link.host:
+        return link.page is not None and link.site == site_of(host_of(link.page))
+    if link.absolute:
+        return link.page is not None and link.scheme == scheme_of(link.page) == "file"
+    return not (link.url.startswith("//") or _names_scheme(link.url))
+
+
+def is_external(link: Link) -> bool:
+    """Tell whether a link leads to another site. One without a host, such as `mailto:`, leads to none."""
+    return bool(link.host) and not is_internal(link)
+
+
+def _names_scheme(url: str) -> bool:
+    return re.match(r"[A-Za-z][A-Za-z0-9+.-]*:", url) is not None
+
+
+def _has_kind(kinds: frozenset[str], link: Link) -> bool:
+    return link.kind in kinds
+
+
+def _has_scheme(schemes: frozenset[str], link: Link) -> bool:
+    return link.scheme in schemes
+
+
+def _is_on(endings: tuple[str, ...], wanted: bool, link: Link) -> bool:
+    return f".{link.host.lower().removesuffix('.')}".endswith(endings) == wanted
+
+
+def _matches(patterns: tuple[re.Pattern[str], ...], wanted: bool, link: Link) -> bool:
+    return any(pattern.search(link.url) for pattern in patterns) == wanted
+
+
+def _host_endings(hosts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f".{_parsed_host(name)}" for name in as_names(hosts or ()))
+
+
+def _parsed_host(name: str) -> str:
+    """Return a host as links have it, from `Bücher.example`, `*.example.com` or a whole URL."""
+    address = name if "://" in name else f"https://{name.strip().lstrip('*.')}"
+    host = host_of(parse_url(address) or "").removesuffix(".")
+    if not host or "*" in host:
+        raise OptionError(f"{name!r} is not a host name such as example.com")
+    return host
+
+
+def _compiled(patterns: Patterns) -> tuple[re.Pattern[str], ...]:
+    try:
+        return tuple(map(re.compile, [patterns] if isinstance(patterns, str | re.Pattern) else patterns or ()))
+    except re.error as error:
+        raise OptionError(f"{error.pattern!r} is not a regular expression: {error}") from None
