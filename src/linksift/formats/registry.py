@@ -38,15 +38,17 @@ class Format(NamedTuple):
 
 _OOXML = "application/vnd.openxmlformats-officedocument"
 _ODF = "application/vnd.oasis.opendocument"
+# Source code and settings are read as text, whatever markup their strings hold.
+_CODE = "c cfg conf cpp cs go h ini java js mjs py rb rs sh sql toml ts yaml yml"
 
 FORMATS = {
     "html": Format("html", "html htm xhtml xht shtml wml", "text/html application/xhtml+xml text/vnd.wap.wml"),
     "css": Format("css", "css", "text/css"),
-    "text": Format("text", "txt text log rst tex bib", "text/plain"),
+    "text": Format("text", f"txt text log rst adoc tex bib {_CODE}", "text/plain"),
     "csv": Format("delimited", "csv tsv tab", "text/csv text/tab-separated-values"),
     "markdown": Format("markdown", "md markdown mdown mkd mdx qmd rmd", "text/markdown text/x-markdown"),
-    "xml": Format("xml", "xml rss atom rdf opml svg svgz xsl xslt", "text/xml application/xml text/x-opml"),
-    "json": Format("json", "json jsonld geojson har webmanifest", "application/json"),
+    "xml": Format("xml", "xml rss atom rdf opml svg svgz xsl xslt ncx", "text/xml application/xml text/x-opml"),
+    "json": Format("json", "json jsonld geojson har webmanifest", "application/json text/json"),
     "jsonl": Format("json_lines", "jsonl ndjson", "application/jsonl application/x-ndjson"),
     "notebook": Format("notebook", "ipynb", "application/x-ipynb+json"),
     "pdf": Format("pdf", "pdf", "application/pdf"),
@@ -56,8 +58,10 @@ FORMATS = {
     "msg": Format("mail.outlook", "msg oft", "application/vnd.ms-outlook"),
     "docx": Format("office.word", "docx docm dotx dotm", f"{_OOXML}.wordprocessingml.document"),
     "xlsx": Format("office.excel", "xlsx xlsm xltx xltm", f"{_OOXML}.spreadsheetml.sheet"),
-    "pptx": Format("office.powerpoint", "pptx pptm ppsx potx", f"{_OOXML}.presentationml.presentation"),
-    "odf": Format("office.opendocument", "odt ods odp odg ott", f"{_ODF}.text {_ODF}.spreadsheet {_ODF}.presentation"),
+    "pptx": Format("office.powerpoint", "pptx pptm ppsx ppsm potx", f"{_OOXML}.presentationml.presentation"),
+    "odf": Format(
+        "office.opendocument", "odt ods odp odg ott ots otp", f"{_ODF}.text {_ODF}.spreadsheet {_ODF}.presentation"
+    ),
     "epub": Format("epub", "epub", "application/epub+zip"),
     "zip": Format("zip", "zip", "application/zip"),
     "warc": Format("warc", "warc", "application/warc"),
