@@ -51,7 +51,7 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         prepare_streams()
-        with ending_cleanly():
+        with ending_cleanly(ctx):
             return super().invoke(ctx)
 
 

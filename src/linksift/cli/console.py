@@ -21,6 +21,7 @@ DONE = 0
 FOUND = 1
 FAILED = 2
 INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 _COLOURS = {"error": "31", "warning": "33"}
 
@@ -70,9 +71,17 @@ class Console:
             self._bar = None
 
     def clear_progress(self) -> None:
-        """Take the bar off the screen until its next step. Call this before writing results while one may show."""
+        """Take the bar off the screen until its next step."""
         if self._bar:
             self._bar.clear()
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Write results to `sys.stdout` in the block. They keep clear of the bar, and are sent on at once."""
+        if self._bar and sys.stdout.isatty():
+            self._bar.clear()
+        yield
+        sys.stdout.flush()
 
     def _say(self, level: str, message: str) -> None:
         self.clear_progress()
@@ -118,7 +127,7 @@ def prepare_streams() -> None:
 
 
 @contextmanager
-def ending_cleanly() -> Iterator[None]:
+def ending_cleanly(ctx: click.Context) -> Iterator[None]:
     """End with a line and a status, never a traceback; on a closed pipe or Ctrl-C, end without a word."""
     try:
         try:
@@ -127,7 +136,8 @@ def ending_cleanly() -> Iterator[None]:
             sys.stdout.flush()
     except BrokenPipeError:
         _drop_output()
-        sys.exit(DONE)
+        # A verdict that was cut short must not pass for a good one.
+        sys.exit(PIPE_CLOSED if ctx.invoked_subcommand in ("audit", "check") else DONE)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except (click.ClickException, click.Abort, click.exceptions.Exit):

@@ -1,21 +1,24 @@
 """The documents of many sources, in order. What cannot be read is reported, and the rest is still read."""
 
+import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
 from linksift.cli.console import Console, counted, unexpected
 from linksift.errors import LinksiftError, UnsupportedFormatError
 from linksift.model import Document
-from linksift.sources import Source, SourceKind, SourceReader, expand
+from linksift.sources import STDIN, Source, SourceKind, SourceReader, expand, is_url
 
 Result = TypeVar("Result")
-_Outcome = tuple[list[str], Result] | LinksiftError
-"""A document's problems and what was made of it, or the failure that ended its source."""
+_Outcome = tuple[str | None, list[str], Result] | LinksiftError
+"""A document's source, its problems and what was made of it, or the failure that ended its source."""
 
-_ALONE_FOR = 0.25
-"""Seconds to read in this process before workers are worth the time that they take to start."""
+# About what it costs to start a worker, and to give it one source.
+_SECONDS_TO_START = 0.15
+_SECONDS_TO_HAND_OVER = 0.0005
 
 
 def read_documents(
@@ -32,7 +35,7 @@ def read_digests(
     digest: Callable[[Document], Result],
     *,
     jobs: int | None = 1,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Yield `digest(document)` for each document. It may run in a worker process, so it must pickle.
 
     Passing a link between processes costs more than finding it, so return no more than is needed.
@@ -47,9 +50,9 @@ def read_digests(
                 elif isinstance(outcome, LinksiftError):
                     console.fail(outcome)
                 else:
-                    problems, result = outcome
+                    name, problems, result = outcome
                     for problem in problems:
-                        console.warn(problem, source.name)
+                        console.warn(problem, name)
                     yield result
                     advance(0)
             advance()
@@ -70,6 +73,14 @@ def list_sources(names: Iterable[str], console: Console) -> list[Source]:
     return sources
 
 
+def named(names: Sequence[str]) -> str:
+    """Return the user's sources in a few words, for a title."""
+    from linksift.net.targets import without_credentials
+
+    first = "standard input" if names[0] == STDIN else without_credentials(names[0]) if is_url(names[0]) else names[0]
+    return first if len(names) == 1 else f"{first} and {counted(len(names) - 1, 'other source')}"
+
+
 def _whole(document: Document) -> Document:
     return document
 
@@ -77,7 +88,7 @@ def _whole(document: Document) -> Document:
 def _read(reader: SourceReader, digest: Callable[[Document], Result], source: Source) -> Iterator[_Outcome[Result]]:
     try:
         for document in reader.read(source):
-            yield document.problems, digest(document)
+            yield document.source, document.problems, digest(document)
     except Exception as error:
         yield unexpected(error, source.name)
 
@@ -85,6 +96,31 @@ def _read(reader: SourceReader, digest: Callable[[Document], Result], source: So
 def _run(
     read: Callable[[Source], Iterator[_Outcome[Result]]], sources: Sequence[Source], jobs: int | None
 ) -> Iterator[Iterable[_Outcome[Result]]]:
-    """Yield the outcomes of each source in turn."""
-    for source in sources:
+    """Yield the outcomes of each source in turn. Unless `jobs` is given, workers start only once they would pay."""
+    processes = jobs or _cores()
+    # A worker cannot read this process's pipes.
+    pipes = [index for index, source in enumerate(sources) if source.kind in (SourceKind.STDIN, SourceKind.STREAM)]
+    after_pipes = max(pipes, default=-1) + 1
+    started = time.monotonic()
+    for done, source in enumerate(sources):
+        left = len(sources) - done
+        can_share = processes > 1 and left > 1 and done >= after_pipes
+        if can_share and (jobs or _workers_would_pay(time.monotonic() - started, done, left)):
+            from linksift.cli.workers import in_order
+
+            yield from in_order(read, sources[done:], processes, if_killed=_killed)
+            return
         yield read(source)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _workers_would_pay(seconds: float, done: int, left: int) -> bool:
+    each = seconds / max(done, 1)
+    return seconds > _SECONDS_TO_START and each > _SECONDS_TO_HAND_OVER and each * left > 3 * _SECONDS_TO_START
+
+
+def _killed(source: Source) -> LinksiftError:
+    return LinksiftError("the process that was reading it crashed, or ran out of memory", source.name)

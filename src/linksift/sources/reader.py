@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from linksift.formats.dispatch import read_file
-from linksift.formats.encodings import encoding_named
 from linksift.formats.extraction import start_reading
 from linksift.formats.options import DEFAULT_OPTIONS, Options
 from linksift.formats.registry import format_named
@@ -59,11 +58,11 @@ class SourceReader:
 
     def _fetch(self, url: str) -> Iterator[Document]:
         from linksift.net import download
+        from linksift.net.targets import without_credentials
 
         page = download(url, self.options.limits)
-        # As in a browser, an unknown label in the header counts as none.
-        charset = page.charset if page.charset and encoding_named(page.charset) else None
-        reading = start_reading(self.options, url, self.base or page.url, self.encoding or charset)
+        encoding = self.encoding or page.charset
+        reading = start_reading(self.options, without_credentials(url), self.base or page.url, encoding)
         name = _without_query(page.url).rpartition("/")[2]
         return read_file(io.BytesIO(page.body), reading, self.format, name=name, content_type=page.content_type)
 
