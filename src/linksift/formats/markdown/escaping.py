@@ -1,0 +1,76 @@
+"""Write a URL for each place that Markdown has for one.
+
+A backtick is never left as it is: it could close a code span that began earlier in the paragraph,
+and a backslash does not prevent that.
+"""
+
+import re
+
+from linksift.errors import RewriteError
+
+_REFERENCE = r"&(?=#?[0-9A-Za-z]+;)"
+_IN_DESTINATION = re.compile(rf'[\\|`<>"\x00-\x1f\x7f]|{_REFERENCE}')
+_SPELLINGS = {"\\": "\\\\", "|": "\\|", "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\0": "%00"}
+_SIMPLY_PAIRED = re.compile(r"(?:[^()]|\([^()]*+\))*+")
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{1,31}:")
+_PLAIN_MAILTO = re.compile(r"mailto:([\w.+-]+@[a-z0-9]{1,63}(?:\.[a-z0-9]{1,63})+)", re.ASCII)
+
+
+def escape_angled(url: str) -> str:
+    """For `[text](<here>)`."""
+    return _IN_DESTINATION.sub(lambda found: _SPELLINGS.get(found[0]) or _as_reference(found), url)
+
+
+def escape_unbracketed(url: str) -> str:
+    """For `[text](here)` and `[label]: here`."""
+    written = escape_angled(url)
+    if not written or " " in written:
+        return f"<{written}>"
+    return written if _SIMPLY_PAIRED.fullmatch(written) else re.sub(r"[()]", r"\\\g<0>", written)
+
+
+def escape_first_on_line(written: str) -> str:
+    """Keep a destination that has a line of its own from beginning a heading, a list or an HTML block."""
+    return re.sub(r"^[-+*_=~#:]|^[0-9](?=[0-9]*[.)]$)|(?<=^<)[^&>\\]|^\[", _as_reference, written)
+
+
+def escape_autolink(url: str, unsafe: str = "") -> str:
+    """For `<here>`, which knows no escapes. `unsafe` holds the characters that end the surrounding markup."""
+    if not _SCHEME.match(url):
+        raise RewriteError(f"a Markdown autolink cannot hold {url!r}, which has no scheme")
+    return escape_code(re.sub(r"[\x00-\x20\x7f<>]", _percent_encoded, url), unsafe)
+
+
+def escape_email_autolink(url: str, unsafe: str = "") -> str:
+    """For `<name@example.com>`, which stays a plain address where it can."""
+    plain = _PLAIN_MAILTO.fullmatch(url)
+    return plain[1] if plain else escape_autolink(url, unsafe)
+
+
+def escape_code(written: str, unsafe: str = "") -> str:
+    """For a link in code, where nothing can be escaped."""
+    return re.sub(f"[`{re.escape(unsafe)}]", _percent_encoded, written)
+
+
+def escape_bare(written: str, unsafe: str = "") -> str:
+    """For a link in running text. It uses no backslashes, since GitHub would take them for part of the URL."""
+    markup = r"[\\<`]|(?<=\])\(|(?<=\[)\^|[*_~](?=[\W_]{0,32}$)"
+    written = re.sub(markup, _percent_encoded, written)
+    if "_" in unsafe:
+        written = re.sub(r"(?<![^\W_])_|_(?![^\W_])", _percent_encoded, written)
+    if "]" in unsafe:
+        written = re.sub(r"(?<![/@])\[([^\[\]]*)\]", r"%5B\1%5D", written)
+    return re.sub(_REFERENCE, "&amp;", escape_code(written, re.sub(r"[_\]]", "", unsafe)))
+
+
+def escape_html(written: str, unsafe: str = "") -> str:
+    """For HTML within Markdown, which a blank line would end."""
+    return re.sub(f"[\r\n{re.escape(unsafe)}]", _as_reference, written)
+
+
+def _as_reference(found: re.Match[str]) -> str:
+    return f"&#{ord(found[0])};"
+
+
+def _percent_encoded(found: re.Match[str]) -> str:
+    return f"%{ord(found[0]):02X}"
