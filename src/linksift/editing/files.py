@@ -1,0 +1,53 @@
+"""Replace a file so that no reader, and no crash, ever sees half of it."""
+
+import errno
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from linksift.sources.locating import naming_failures
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Give a file new content, or leave it as it was and raise `SourceError`.
+
+    An existing file keeps its mode and, where that is allowed, its owner. A symbolic link stays a link.
+    """
+    with naming_failures(os.fsdecode(path)):
+        try:
+            old = Path(path).stat()
+        except FileNotFoundError:
+            old = None
+        if old and not stat.S_ISREG(old.st_mode):
+            Path(path).write_bytes(data)  # A pipe or a device must not be replaced.
+        elif old and not os.access(path, os.W_OK):
+            raise PermissionError(errno.EACCES, "the file is read-only")
+        else:
+            _replace(Path(path).resolve(), data, old)
+
+
+def _replace(target: Path, data: bytes, old: os.stat_result | None) -> None:
+    draft = target.with_name(f".linksift-{os.urandom(8).hex()}")
+    try:
+        # The draft of a private file must be private too, from its first moment.
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else 0o666)) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if old:
+            _keep_permissions(draft, old)
+        draft.replace(target)
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+
+
+def _keep_permissions(draft: Path, old: os.stat_result) -> None:
+    if hasattr(os, "chown"):
+        # Only root may give a file away, but any member of its group may keep that.
+        with suppress(OSError):
+            os.chown(draft, -1, old.st_gid)
+            os.chown(draft, old.st_uid, -1)
+    draft.chmod(stat.S_IMODE(old.st_mode))

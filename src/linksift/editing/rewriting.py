@@ -1,0 +1,144 @@
+"""`rewrite`: replace the links of a document and leave every other byte."""
+
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import AnyStr
+from urllib.parse import quote
+
+from linksift.editing.splicing import Edit, can_hold, splice
+from linksift.errors import RewriteError, UnsupportedFormatError
+from linksift.formats.compression import GZIP_MAGIC, gunzip
+from linksift.formats.detection import HEAD_SIZE, detect
+from linksift.formats.dispatch import read_content
+from linksift.formats.extraction import start_reading
+from linksift.formats.options import make_options
+from linksift.formats.reading import Reading
+from linksift.formats.registry import format_named
+from linksift.limits import DEFAULT_LIMITS, Limits
+from linksift.model import Document, Link
+from linksift.model.link import escape_for
+from linksift.urls.resolver import parse_url, trim
+
+Change = Callable[[Link], str | None]
+
+REWRITABLE = ("html", "css", "markdown", "text", "csv", "xml", "json", "jsonl")
+
+
+class PackedFormatError(RewriteError, UnsupportedFormatError):
+    """The document's bytes do not hold its links as they are."""
+
+
+def rewrite(
+    data: AnyStr,
+    change: Change,
+    *,
+    format: str | None = None,
+    base: str | None = None,
+    encoding: str | None = None,
+    include: Iterable[str] = (),
+    bare_domains: str = "likely",
+    join_lines: bool = False,
+    schemes: Iterable[str] = (),
+    limits: Limits = DEFAULT_LIMITS,
+) -> AnyStr:
+    """Return the document with each link replaced by `change(link)`, escaped for the place where it lands.
+
+    >>> rewrite("<img src=old.png>", lambda link: link.raw.replace("old", "new"), format="html")
+    '<img src=new.png>'
+
+    Args:
+        data: The document itself, never a path. The result has the same type and encoding.
+        change: Called once for each link, in order. It returns the new URL, or None to leave the link.
+
+    The other options are those of `extract`.
+
+    Raises:
+        RewriteError: The format is a packed one, or a place cannot hold its new URL.
+    """
+    if not isinstance(data, str | bytes):
+        raise TypeError(f"a document to rewrite is str or bytes, not {type(data).__name__}")
+    reading = start_reading(make_options(include, bare_domains, join_lines, schemes, limits), None, base, encoding)
+    content = unpacked(data, reading)
+    document = read_rewritable(content, reading, None if format is None else format_named(format))
+    edits = edits_for(document, change)
+    return packed_like(data, splice(content, edits, document.encoding)) if edits else data
+
+
+def unpacked(data: AnyStr, reading: Reading) -> AnyStr:
+    """Return what a gzip file holds, which is what its links' offsets index. Anything else is returned as it is."""
+    if isinstance(data, str) or not data.startswith(GZIP_MAGIC):
+        return data
+    return reading.unpack(gunzip(io.BytesIO(data), reading.options.limits).read)
+
+
+def packed_like(original: AnyStr, content: AnyStr) -> AnyStr:
+    """Undo `unpacked`."""
+    if isinstance(original, str) or not original.startswith(GZIP_MAGIC):
+        return content
+    import gzip
+
+    return gzip.compress(content, mtime=int.from_bytes(original[4:8], "little"))
+
+
+def read_rewritable(content: str | bytes, reading: Reading, format: str | None, name: str | None = None) -> Document:
+    """Read a document, or raise `PackedFormatError` before any work is spent on it."""
+    head = content[:HEAD_SIZE]
+    if isinstance(head, bytes) and head.startswith(GZIP_MAGIC):
+        raise PackedFormatError("a file that was compressed twice cannot be rewritten")
+    format = format or detect(head.encode("utf-8", "replace") if isinstance(head, str) else head, name)
+    if format not in REWRITABLE:
+        raise PackedFormatError(f"{format} is a packed format and cannot be rewritten; {', '.join(REWRITABLE)} can")
+    return read_content(content, reading, format)
+
+
+def edits_for(document: Document, change: Change) -> list[Edit]:
+    """Ask `change` about each link, and return the edits in order."""
+    edits = []
+    for link in document.links:
+        url = change(link)
+        if url is None:
+            continue
+        if not isinstance(url, str):
+            raise TypeError(f"change must return a str or None, not {type(url).__name__}")
+        if url not in (link.raw, trim(link.raw)) and (url != link.url or is_relative(link)):
+            edits.append(_edit(link, url, document.encoding))
+    return list(_apart(edits))
+
+
+def is_relative(link: Link) -> bool:
+    """Tell whether a link's `url` owes something to the base. `www.example.com` in prose does not."""
+    written = trim(link.raw)
+    if not link.absolute or written.startswith(("/", "\\")):
+        return True
+    return all(link.url != parse_url(scheme + written) for scheme in ("", "https://", "mailto:"))
+
+
+def _edit(link: Link, url: str, encoding: str | None) -> Edit:
+    if link.start is None or link.end is None:
+        raise RewriteError(f"{link.url} lies in a packed part of the document and cannot be rewritten", link.source)
+    try:
+        written = escape_for(link, url)
+        if not can_hold(encoding, written):
+            written = escape_for(link, _in_ascii(url))
+    except RewriteError as error:
+        raise RewriteError(f"line {link.line}, column {link.column}: {error.cause}", link.source) from None
+    return Edit(link.start, link.end, written)
+
+
+def _in_ascii(url: str) -> str:
+    """Return the same URL as the URL Standard writes it: the host in Punycode, the rest percent-encoded."""
+    try:
+        return parse_url(url) or re.sub(r"[^\x00-\x7f]+", lambda found: quote(found[0]), url)
+    except UnicodeError:
+        raise RewriteError(f"{url!r} holds a lone surrogate, which no document can") from None
+
+
+def _apart(edits: list[Edit]) -> Iterator[Edit]:
+    """Let a link that is replaced take along the links written inside it."""
+    last = Edit(-1, -1, "")
+    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end)):
+        if edit.start >= last.end:
+            yield (last := edit)
+        elif edit.end > last.end or (edit[:2] == last[:2] and edit != last):
+            raise RewriteError(f"two links overlap at offset {edit.start}, and their new URLs differ")
