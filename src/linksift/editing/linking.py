@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator
 from typing import AnyStr, cast
 
 from linksift.editing.anchors import Anchor, AnchorMaker, Change, escape
+from linksift.editing.rewriting import REWRITABLE
 from linksift.editing.splicing import Edit, can_hold, splice
+from linksift.errors import UnsupportedFormatError
+from linksift.formats.detection import HEAD_SIZE, detect
 from linksift.formats.dispatch import read_content
 from linksift.formats.encodings import decode
 from linksift.formats.html import linkable_text
 from linksift.formats.options import make_options, one_of
 from linksift.formats.reading import Reading
+from linksift.formats.registry import BY_EXTENSION
 from linksift.formats.text import links_in
 from linksift.limits import DEFAULT_LIMITS
 from linksift.model import Link
@@ -53,12 +57,30 @@ def linkify(
         raise TypeError(f"linkify takes a str, not {type(text).__name__}")
     maker = AnchorMaker(rel=rel, target=target, css_class=css_class, shorten=shorten, change=change)
     reading = Reading(make_options((), bare_domains, False, schemes, DEFAULT_LIMITS))
-    link = link_html if one_of("format", format, FORMATS) == "html" else link_text
-    return link(text, maker, reading)
+    if one_of("format", format, FORMATS) == "html":
+        return _link_html(text, None, maker, reading)
+    return _link_text(text, maker, reading)
 
 
-def link_text(text: str, maker: AnchorMaker, reading: Reading) -> str:
-    """Return plain text as HTML."""
+def link_file(data: bytes, format: str | None, maker: AnchorMaker, reading: Reading) -> tuple[bytes, str | None]:
+    """Return a file as HTML with links, and the encoding of that.
+
+    Only its name can imply that it is HTML: text that merely looks like HTML must still be escaped.
+    """
+    if format is None and (found := detect(data[:HEAD_SIZE], reading.source)) not in REWRITABLE:
+        raise UnsupportedFormatError(f"this looks like {found}; use --from text to take it as text all the same")
+    if (format or BY_EXTENSION.get(_extension(reading.source or ""))) != "html":
+        text = reading.decode(data).utf8.decode("utf-8", "replace")
+        return _link_text(text, maker, reading).encode(), "utf-8"
+    encoding = read_content(data, reading, "html").encoding
+    return _link_html(data, encoding, maker, reading), encoding
+
+
+def _extension(name: str) -> str:
+    return name.lower().removesuffix(".gz").rpartition(".")[2]
+
+
+def _link_text(text: str, maker: AnchorMaker, reading: Reading) -> str:
     pieces: list[str] = []
     done = 0
     for link in links_in(text, reading):
@@ -70,9 +92,7 @@ def link_text(text: str, maker: AnchorMaker, reading: Reading) -> str:
     return "".join(pieces) + escape(text[done:])
 
 
-def link_html(page: AnyStr, maker: AnchorMaker, reading: Reading) -> AnyStr:
-    """Return HTML with links added, in its own encoding."""
-    encoding = None if isinstance(page, str) else read_content(page, reading, "html").encoding
+def _link_html(page: AnyStr, encoding: str | None, maker: AnchorMaker, reading: Reading) -> AnyStr:
     edits: list[Edit] = []
     for run in linkable_text(decode(page, encoding)):
         for (start, end), anchor in sorted(_anchors_in(run, maker, reading)):

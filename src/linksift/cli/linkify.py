@@ -1,0 +1,65 @@
+"""`linksift linkify`: turn the addresses in text into HTML links."""
+
+import click
+
+from linksift.cli.console import Console, unexpected
+from linksift.cli.documents import write_document
+from linksift.cli.inputs import list_sources
+from linksift.cli.options import search_options, sources_argument
+from linksift.editing.anchors import AnchorMaker
+from linksift.editing.files import read_whole
+from linksift.editing.linking import FORMATS, link_file
+from linksift.editing.rewriting import unpacked
+from linksift.formats.dispatch import name_source
+from linksift.formats.extraction import start_reading
+from linksift.formats.options import Options
+
+_EXAMPLES = """\b
+Examples:
+  echo "Tea at example.com" | linksift linkify
+  linksift linkify comment.txt --rel "nofollow ugc" --shorten 40
+  linksift linkify --from html page.html > linked.html
+"""
+
+
+@click.command("linkify", epilog=_EXAMPLES)
+@sources_argument
+@click.option(
+    "--from",
+    "format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    metavar="FORMAT",
+    help="text escapes everything; html adds links to existing HTML.  [default: by extension, else text]",
+)
+@click.option("--rel", metavar="WORDS", help="The rel of each link, such as nofollow.")
+@click.option("--target", metavar="NAME", help="The target of each link, such as _blank.")
+@click.option("--class", "css_class", metavar="NAMES", help="The class of each link.")
+@click.option("--shorten", type=click.IntRange(min=2), metavar="N", help="Show at most N characters of an address.")
+@click.option("--encoding", metavar="NAME", help="The encoding of the text.  [default: detect]")
+@search_options
+def command(
+    sources: tuple[str, ...],
+    format: str | None,
+    rel: str | None,
+    target: str | None,
+    css_class: str | None,
+    shorten: int | None,
+    encoding: str | None,
+    options: Options,
+) -> None:
+    """Turn addresses in text into HTML links.
+
+    Text becomes escaped HTML in UTF-8. HTML keeps its encoding and every byte, scripts too: this is no sanitizer.
+    """
+    maker = AnchorMaker(rel=rel, target=target, css_class=css_class, shorten=shorten)
+    console = Console()
+    for source in list_sources(sources, console):
+        reading = start_reading(options, source.name, None, encoding)
+        try:
+            linked = link_file(unpacked(read_whole(source, reading), reading), format, maker, reading)
+        except Exception as error:
+            name_source(failure := unexpected(error), source.name)
+            console.fail(failure)
+        else:
+            write_document(*linked)
+    console.exit()
