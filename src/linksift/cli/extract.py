@@ -26,7 +26,7 @@ Examples:
   linksift notes/ papers/ --external --count
   linksift newsletter.eml --unwrap --strip-tracking --to table
   linksift site/ --to html > links.html
-  zcat access.log.gz | linksift --host example.com --stats
+  linksift access.log.gz --host example.com --stats
 
 Flags that select may be repeated. Scripts should write `linksift extract`, since a command's name
 wins over a file's.

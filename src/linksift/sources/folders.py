@@ -57,12 +57,13 @@ def _contents(folder: _Folder) -> list[Source | _Folder]:
         entries = sorted(listing, key=lambda entry: entry.name)
     folders = {entry.name for entry in entries if entry.is_dir(follow_symlinks=False)}
     rules = folder.rules.within(folder.path, folder.prefix, {entry.name for entry in entries})
-    is_maildir = "cur" in folders and not folders.isdisjoint(("new", "tmp"))
+    is_maildir = folders >= {*_MESSAGE_FOLDERS, "tmp"}
     contents: list[Source | _Folder] = []
     for entry in entries:
         name, relative = entry.name, folder.prefix + entry.name
         if name in folders:
-            wanted = _holds_mail(entry) if is_maildir else not name.startswith(".")
+            # A Maildir keeps unfinished messages in `tmp`.
+            wanted = _is_mailbox(entry, folders) if name.startswith(".") else not (is_maildir and name == "tmp")
             if wanted and not rules.ignores(relative + "/"):
                 format = "mail" if is_maildir and name in _MESSAGE_FOLDERS else None
                 contents.append(_Folder(entry.path, relative + "/", rules, format))
@@ -72,11 +73,10 @@ def _contents(folder: _Folder) -> list[Source | _Folder]:
     return contents
 
 
-def _holds_mail(entry: os.DirEntry[str]) -> bool:
-    """Tell whether to enter a folder of a Maildir: `.Sent` is a mailbox, and `tmp` holds unfinished messages."""
-    if not entry.name.startswith("."):
-        return entry.name != "tmp"
-    return any(os.access(f"{entry.path}/{name}/", os.F_OK) for name in _MESSAGE_FOLDERS)
+def _is_mailbox(entry: os.DirEntry[str], beside: set[str]) -> bool:
+    """Tell whether a hidden folder is one such as `.Sent` in a Maildir, which in a copy may lack its empty folders."""
+    in_maildir = not beside.isdisjoint(_MESSAGE_FOLDERS)
+    return in_maildir and any(os.access(f"{entry.path}/{name}/", os.F_OK) for name in _MESSAGE_FOLDERS)
 
 
 def _is_file(entry: os.DirEntry[str]) -> bool:

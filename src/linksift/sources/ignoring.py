@@ -37,8 +37,8 @@ class IgnoreRules(NamedTuple):
             files.append(_RuleFile(_rules_in(parent, is_root), f"{start.relative_to(parent).as_posix()}/"))
             if is_root:
                 rules = cls(tuple(file for file in files if file.rules))
-                # Whoever names an ignored folder, such as a built site, wants it read.
-                return cls() if rules.ignores("") else rules
+                # Whoever names an ignored folder, such as a built site, wants it read. `site/*` ignores any name.
+                return cls() if rules.ignores("") or rules.ignores("\0") else rules
         return cls()
 
     def within(self, folder: str, prefix: str, names: Container[str]) -> "IgnoreRules":

@@ -54,7 +54,8 @@ class SourceReader:
         from urllib.parse import quote
 
         path = quote(os.fsencode(source.relative), safe="/!$&'()*+,;=:@")
-        return f"{_without_query(self.base).removesuffix('/')}/{path}"
+        folder = self.base.partition("#")[0].partition("?")[0]
+        return f"{folder.removesuffix('/')}/{path}"
 
     def _fetch(self, url: str) -> Iterator[Document]:
         from linksift.net import download
@@ -63,9 +64,4 @@ class SourceReader:
         page = download(url, self.options.limits)
         encoding = self.encoding or page.charset
         reading = start_reading(self.options, without_credentials(url), self.base or page.url, encoding)
-        name = _without_query(page.url).rpartition("/")[2]
-        return read_file(io.BytesIO(page.body), reading, self.format, name=name, content_type=page.content_type)
-
-
-def _without_query(url: str) -> str:
-    return url.partition("#")[0].partition("?")[0]
+        return read_file(io.BytesIO(page.body), reading, self.format, name=page.url, content_type=page.content_type)

@@ -1,0 +1,29 @@
+import multiprocessing
+import os
+
+from linksift.cli import workers
+
+# A worker cannot import a test module, so its work is `eval` and each item is an expression.
+
+
+def results(expressions, processes=2):
+    return [list(each) for each in workers.in_order(eval, expressions, processes, if_killed="killed: {}".format)]
+
+
+def test_results_keep_the_order_of_their_items(monkeypatch):
+    monkeypatch.setattr(workers, "_READ_AHEAD", 50)
+    sizes = [3000, 0, 1, 500, *range(20)]
+    assert results([f"range({size})" for size in sizes]) == [list(range(size)) for size in sizes]
+
+
+def test_a_worker_that_dies_costs_only_its_own_item():
+    dies = "(__import__('os')._exit(1) if number else number for number in range(2))"
+    assert results(["[1]", dies, "[2]", "[3]", "[4]"]) == [[1], [0, f"killed: {dies}"], [2], [3], [4]]
+
+
+def test_results_stream_and_workers_end_when_no_more_are_wanted():
+    endless = "iter(__import__('os').getpid, None)"
+    items = workers.in_order(eval, [endless, endless], 2, if_killed=str)
+    assert next(next(items)) != os.getpid()
+    items.close()
+    assert multiprocessing.active_children() == []
