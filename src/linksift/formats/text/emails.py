@@ -1,0 +1,73 @@
+"""The part of an email address before its `@`, and the addresses after `mailto:`."""
+
+import re
+
+from linksift.formats.text import characters, ending
+from linksift.formats.text.hosts import Host
+from linksift.native import search
+from linksift.native.classes import DIGITS, LETTERS, class_table
+
+# Mail allows more, but in real text / ? | ` { } stand between an address and its neighbour.
+LOCAL = 1
+MARKUP = 2
+_CLASSES = class_table({LOCAL: LETTERS + DIGITS + b".!#$%&'*+-=^_~", MARKUP: b"!#&'*+-=^~"})
+
+LONGEST_LOCAL_PART = 254
+# What a log, a query or a sentence puts before an address with no space: `user=`, `a=1&to=`, `well...`.
+_LEAD_IN = re.compile(rb".*\.\.\.|.*&\w+=|[A-Za-z_.-]+=(?=[^=]+\Z)|.*='")
+
+
+def local_start(data: bytes, floor: int, end: int) -> int:
+    """Return where the local part that ends at `end` begins, at `floor` or later, or `end` if it is not valid."""
+    start = search.skip_back(data, floor, end, _CLASSES, LOCAL)
+    # A name that ends in ASCII does not reach back into a sentence that has no spaces.
+    takes_any = start == end
+    while start > floor and characters.byte(data, start - 1) >= 0x80:
+        code = characters.code_before(data, start)
+        if not (characters.is_word(code) if takes_any else characters.is_spaced_word(code)):
+            break
+        start = search.skip_back(data, floor, characters.before(data, start), _CLASSES, LOCAL)
+    if end - start > LONGEST_LOCAL_PART or characters.byte(data, start - 1) == ord("@"):
+        return end
+    if characters.byte(data, start - 1) == ord("\\") and characters.byte(data, start) in b"nt":
+        start += 1
+    if lead_in := _LEAD_IN.match(data, start, end):
+        start = lead_in.end()
+    start = search.skip(data, start, end, _CLASSES, MARKUP)
+    return start if _has_valid_dots(data, start, end) else end
+
+
+def local_end(data: bytes, start: int) -> int:
+    """Return where the characters of a local part that begin at `start` end."""
+    limit = min(len(data), start + LONGEST_LOCAL_PART)
+    end = search.skip(data, start, limit, _CLASSES, LOCAL)
+    while end < limit and characters.byte(data, end) >= 0x80 and characters.is_word(characters.code_at(data, end)):
+        end = search.skip(data, characters.after(data, end), limit, _CLASSES, LOCAL)
+    return end
+
+
+def _has_valid_dots(data: bytes, start: int, end: int) -> bool:
+    local = data[start:end]
+    return not (local.startswith(b".") or local.endswith(b".") or b".." in local)
+
+
+def mailto_end(host: Host, start: int, opener: int) -> int:
+    """Return where the addresses and the query that follow `mailto:` at `start` end, or `start`."""
+    data = host.data
+    end = _address_end(host, start)
+    while end > start and opener != ord(",") and characters.byte(data, end) == ord(","):
+        following = _address_end(host, end + 1)
+        if following == end + 1:
+            break
+        end = following
+    return ending.link_end(data, end, opener, False) if characters.byte(data, end) == ord("?") else end
+
+
+def _address_end(host: Host, start: int) -> int:
+    data = host.data
+    at = local_end(data, start)
+    domain = at + 1
+    if characters.byte(data, at) != ord("@"):
+        at = data.find(b"%40", start, at)
+        domain = at + len(b"%40")
+    return host.end if at > start and _has_valid_dots(data, start, at) and host.read(domain) else start

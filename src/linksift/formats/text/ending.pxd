@@ -1,0 +1,36 @@
+cimport cython
+
+from linksift.formats.text cimport characters
+from linksift.native cimport search
+
+cdef int PLAIN, STOP, HARD, PATH, QUERY, FRAGMENT, DIRECTIVE, DEEPEST_BRACKET, EM_DASH, FIRST_WIDE_BRACKET
+cdef bytes _CLASSES
+cdef dict _CLOSERS
+cdef frozenset _QUOTATION_MARKS, _APOSTROPHES
+
+@cython.locals(end=Py_ssize_t)
+cpdef Py_ssize_t link_end(bytes data, Py_ssize_t start, int opener, bint is_file) except -1
+cdef bint _is(bytes data, Py_ssize_t at, int mask) except -1
+
+
+@cython.final
+cdef class _Walk:
+    cdef bytes data
+    cdef int opener, part, quote
+    cdef bint is_file
+    cdef list brackets
+
+    @cython.locals(data=bytes, at=Py_ssize_t, end=Py_ssize_t, before_reference=Py_ssize_t, following=Py_ssize_t, code=int)
+    cdef Py_ssize_t end(self, Py_ssize_t start) except -1
+    cdef void _follow_syntax(self, int byte, Py_ssize_t at)
+    cdef bint _stops(self, int code, Py_ssize_t at, Py_ssize_t following) except -1
+    cdef bint _opens_bracket(self, int code, Py_ssize_t at) except -1
+    cdef bint _closes_bracket(self, int code) except -1
+    cdef bint _closes_quote(self, int code, Py_ssize_t following) except -1
+    @cython.locals(previous=int, after_word=bint, before_word=bint)
+    cdef bint _quote_stops(self, int code, Py_ssize_t at, Py_ssize_t following) except -1
+    cdef bint _delimiter_stops(self, int byte, Py_ssize_t following) except -1
+    @cython.locals(data=bytes, end=Py_ssize_t)
+    cdef bint _begins_url(self, Py_ssize_t at) except -1
+    cdef bint _ends_reference(self, Py_ssize_t at) except -1
+    cdef bint _is_word_at(self, Py_ssize_t at) except -1

@@ -1,0 +1,91 @@
+"""Write a new URL where an old one stands in prose, so that exactly the new one is found there."""
+
+import re
+
+from linksift.errors import RewriteError
+from linksift.formats.text import characters
+from linksift.formats.text.scanner import Scanner
+from linksift.formats.text.spelling import unescapings
+from linksift.urls.resolver import trim
+
+REACH = 256
+"""How much of the text on either side can change where a link begins or ends."""
+
+_BEFORE = re.compile(rb"[^\x00-\x20]{0,4}\Z")
+_AFTER = re.compile(rb"[^\x00-\x20]*")
+_SCHEME_AND_HOST = re.compile(rb"(?:[A-Za-z][A-Za-z0-9+.-]*:(?://[^/?#]*)?)?")
+_DROPPED_BY_PARSERS = re.compile("[\t\n\r]")
+_OPENING = re.compile("[(\\[{\"'“„‘‚«»‹”\u2045-\uff62]")
+
+
+class _Probe(Scanner):
+    """Notes only where the addresses are."""
+
+    def __init__(self, data: bytes, schemes: frozenset[str]) -> None:
+        super().__init__(data, "likely", True, schemes)
+        self.finds_rows = False
+        self.ends: dict[int, int] = {}
+
+    def found(self, start: int, end: int, url: str) -> None:
+        self.ends[start] = end
+
+
+def escape(schemes: frozenset[str], data: bytes, start: int, end: int, url: str) -> str:
+    """Return what to write for `url` in place of `data[start:end]`, or raise `RewriteError`.
+
+    What would end the link or fall off it is percent-encoded. Where the text beside it would still
+    run into it, the URL goes between angle brackets.
+    """
+    before = _touching(_BEFORE.search(data, max(0, start - 4), start))
+    after = _touching(_AFTER.match(data, end, end + REACH))
+    written = _DROPPED_BY_PARSERS.sub("", trim(url)).encode("utf-8", "replace")
+    if any(unescapings(written)):
+        written = written.replace(b"\\", b"%5C")
+    if fitted := _fit(schemes, before, written, after):
+        return fitted.decode()
+    if fitted := _fit(schemes, b"<", written, b">"):
+        return f"<{fitted.decode()}>"
+    raise RewriteError(f"{url!r} would not be read as a link in plain text, which holds only absolute URLs")
+
+
+def _touching(found: re.Match[bytes] | None) -> bytes:
+    return found[0] if found else b""
+
+
+def _fit(schemes: frozenset[str], before: bytes, url: bytes, after: bytes) -> bytes | None:
+    """Encode one kind of character after another, until the link that is found is all of `url` and no more."""
+    while True:
+        probe = _Probe(before + url + after, schemes)
+        probe.scan()
+        length = probe.ends.get(len(before), 0) - len(before)
+        if length == len(url):
+            return url
+        tail = len(_touching(_SCHEME_AND_HOST.match(url)))
+        if length <= 0 or length < tail:
+            return None
+        changed = _encode_culprit(url, length) if length < len(url) else url[:tail] + _encode_openers(url[tail:])
+        if changed == url:
+            return None
+        url = changed
+
+
+def _encode_culprit(url: bytes, end: int) -> bytes:
+    """Encode the character that ends the link at `end`, and its like further on."""
+    at = end
+    while characters.after(url, at) < len(url) and url[at] in b".:!?":
+        at += 1
+    if url[at] in b"/#%&=" or characters.is_word(characters.code_at(url, at)):
+        # The syntax of a URL cannot be encoded away, except for a reference such as `&lt;`.
+        return url[:at] + url[at:].replace(b";", b"%3B", 1) if url[at] == ord("&") else url
+    culprit = url[at : characters.after(url, at)]
+    return url[:at] + url[at:].replace(culprit, percent_encoded(culprit))
+
+
+def _encode_openers(tail: bytes) -> bytes:
+    """Encode the brackets and quotes that one in the text after the link could close."""
+    return _OPENING.sub(lambda found: percent_encoded(found[0].encode()).decode(), tail.decode()).encode()
+
+
+def percent_encoded(characters: bytes) -> bytes:
+    """Return every byte as `%XX`."""
+    return b"".join([b"%%%02X" % byte for byte in characters])

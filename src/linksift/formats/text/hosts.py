@@ -1,0 +1,167 @@
+"""Host names and ports in running text."""
+
+from linksift.formats.text import characters
+from linksift.formats.text.tlds import is_tld
+from linksift.native import search
+from linksift.native.classes import DIGITS, HEX_DIGITS, LETTERS, class_table
+
+LETTER = 1
+DIGIT = 2
+JOINER = 4
+DOT = 8
+IPV6 = 16
+LABEL = LETTER | DIGIT | JOINER
+_CLASSES = class_table({LETTER: LETTERS, DIGIT: DIGITS, JOINER: b"-_", DOT: b".", IPV6: HEX_DIGITS + b":."})
+
+LONGEST_LABEL = 63
+LONGEST_HOST = 253
+LONGEST_UNSPACED_TLD = 8
+WIDE_DOT = "。".encode()
+
+
+class Host:
+    """The host that was last read: `start:end`, of which the last label begins at `last`."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.start = self.last = self.end = 0
+
+    def read(self, start: int) -> bool:
+        """Read the name or IPv4 address that begins at `start`, and tell whether it is well formed."""
+        data = self.data
+        self.start = self.last = start
+        end = self._label_end(start)
+        while end > self.last and characters.byte(data, end) == ord(".") and self._begins_label(end + 1):
+            self.last = end + 1
+            end = self._label_end(self.last)
+        self._end_at(end)
+        if characters.byte(data, end) == ord(":"):
+            self._leave_next_scheme()
+        if self.last > start and search.skip(data, self.last, self.end, _CLASSES, LETTER) < self.end:
+            self._leave_next_word()
+        return self.end > start and self._has_valid_labels()
+
+    def take_wide_dot(self) -> bool:
+        """Read on over an ideographic full stop, if that gives the name the top-level domain that it lacks."""
+        if not search.starts_with(self.data, self.end, len(self.data), WIDE_DOT) or self.has_tld():
+            return False
+        last = self.end + len(WIDE_DOT)
+        end = self._label_end(last)
+        if characters.byte(self.data, end) == ord(".") or not is_tld(self.data[last:end]):
+            return False
+        self.last, self.end = last, end
+        return True
+
+    def has_tld(self) -> bool:
+        """Tell whether the host has several labels, and a real top-level domain for the last."""
+        if self.last == self.start or self.end - self.last < 2 or _is(self.data, self.last, DIGIT):
+            return False
+        return is_tld(self.data[self.last : self.end])
+
+    def _begins_label(self, at: int) -> bool:
+        if characters.byte(self.data, at) < 0x80:
+            return _is(self.data, at, LABEL)
+        return characters.is_name(characters.code_at(self.data, at))
+
+    def _label_end(self, start: int) -> int:
+        data = self.data
+        at = search.skip(data, start, len(data), _CLASSES, LABEL)
+        if characters.byte(data, at) < 0x80 or self._is_tld_before_word(start, at):
+            return at
+        while self._begins_label(at):
+            at = characters.after(data, at)
+        return at
+
+    def _is_tld_before_word(self, start: int, end: int) -> bool:
+        """Tell whether a script without spaces goes on straight after the host, as in `example.comです`."""
+        if start == self.start or characters.is_spaced_word(characters.code_at(self.data, end)):
+            return False
+        follows_www = start == self.start + 4 and has_www(self.data, self.start)
+        return end > start and not follows_www and is_tld(self.data[start:end])
+
+    def _end_at(self, end: int) -> None:
+        """End the host at `end`, less any dashes, underscores and dots before that."""
+        self.end = search.skip_back(self.data, self.start, end, _CLASSES, JOINER | DOT)
+        if self.end <= self.last:
+            self.last = max(self.start, self.data.rfind(b".", self.start, self.end) + 1)
+
+    def _leave_next_scheme(self) -> None:
+        for scheme in (b"http://", b"https://"):
+            start = self.end + len(b"://") - len(scheme)
+            if start >= self.last and search.starts_with(self.data, start, len(self.data), scheme):
+                self._end_at(start)
+
+    def _leave_next_word(self) -> None:
+        """Give back the part of the last label that is the sentence going on, after a dash or with no space."""
+        data, last = self.data, self.last
+        end = search.skip(data, last, self.end, _CLASSES, LETTER | DIGIT)
+        if end == self.end or characters.is_spaced_word(characters.code_at(data, end)):
+            return
+        if end == last:
+            self.end = self._unspaced_tld_end()
+        elif characters.byte(data, end) >= 0x80 or (data.startswith(b"--", end) and is_tld(data[last:end])):
+            self.end = end
+
+    def _unspaced_tld_end(self) -> int:
+        at, longest = self.last, self.end
+        for _ in range(LONGEST_UNSPACED_TLD):
+            at = characters.after(self.data, at)
+            if at <= self.end and is_tld(self.data[self.last : at]):
+                longest = at
+        return longest
+
+    def _has_valid_labels(self) -> bool:
+        data, start = self.data, self.start
+        if _is_longer(data, start, self.end, LONGEST_HOST):
+            return False
+        while start < self.end:
+            end = search.find(data, start, self.end, ord("."))
+            if _is(data, start, JOINER) or _is(data, end - 1, JOINER) or _is_longer(data, start, end, LONGEST_LABEL):
+                return False
+            # Subdomains and machines on a local network may have an underscore; registered names may not.
+            if end + 1 >= self.last > self.start and search.find(data, start, end, ord("_")) < end:
+                return False
+            start = end + 1
+        return True
+
+
+def _is(data: bytes, at: int, mask: int) -> bool:
+    return _CLASSES[characters.byte(data, at)] & mask != 0
+
+
+def _is_longer(data: bytes, start: int, end: int, longest: int) -> bool:
+    return end - start > longest and search.count_characters(data, start, end) > longest
+
+
+def has_www(data: bytes, start: int) -> bool:
+    """Tell whether the name at `start` begins with `www.`."""
+    return search.starts_with(data, start, len(data), b"www.")
+
+
+def label_start(data: bytes, floor: int, end: int) -> int:
+    """Return where the label that ends at `end` begins, at `floor` or later."""
+    start = search.skip_back(data, floor, end, _CLASSES, LABEL)
+    # A label that ends in ASCII does not reach back into an emoji, or a sentence that has no spaces.
+    takes_any = start == end
+    while start > floor and characters.byte(data, start - 1) >= 0x80:
+        code = characters.code_before(data, start)
+        if not (characters.is_name(code) if takes_any else characters.is_spaced_word(code)):
+            break
+        start = search.skip_back(data, floor, characters.before(data, start), _CLASSES, LABEL)
+    return start
+
+
+def ipv6_end(data: bytes, start: int) -> int:
+    """Return where the IPv6 address in brackets at `start` ends, or `start`."""
+    end = search.skip(data, start + 1, len(data), _CLASSES, IPV6)
+    return end + 1 if characters.byte(data, end) == ord("]") else start
+
+
+def port_end(data: bytes, start: int) -> int:
+    """Return where the colon and port at `start` end, or `start`."""
+    if characters.byte(data, start) != ord(":"):
+        return start
+    end = search.skip(data, start + 1, len(data), _CLASSES, DIGIT)
+    if end == start + 1:
+        return end if characters.byte(data, end) == ord("/") and characters.byte(data, end + 1) != ord("/") else start
+    return start if _is(data, end, LETTER) else end

@@ -1,0 +1,55 @@
+"""Addresses that are not written as they are meant: escaped for JSON, or defanged."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from linksift.model.text import Excerpt, ExcerptBuilder, Text
+
+Edit = tuple[int, int, bytes]
+"""A span of the text, and what it stands for."""
+
+_ANY_ESCAPE = re.compile(rb"\\[/u]")
+_REST_OF_ADDRESS = re.compile(rb'(?:://|\\{1,8}/|\\u002[Ff]|www\.)[^\s"]*')
+_ESCAPE = re.compile(rb"\\{1,8}/|\\u[Dd][89ABab][0-9A-Fa-f]{2}\\u[0-9A-Fa-f]{4}|\\u[0-9A-Fa-f]{4}")
+
+_DISGUISE = re.compile(
+    rb"(?:[ ]?[\[({](?P<mark>\.|dot|@|at|://|:|/)[\])}][ ]?"
+    rb"|\b(?P<scheme>h(?:xx|\*\*|__|\[tt\])p|fxp)(?=s?[\[({]?:))",
+    re.IGNORECASE,
+)
+_MARKS = {b"dot": b".", b"at": b"@"}
+
+
+def unescapings(data: bytes) -> Iterator[Edit]:
+    """Undo the escapes of a JSON or JavaScript string inside addresses: `https:\\/\\/`, `\\u0026`."""
+    if b"\\" not in data or not _ANY_ESCAPE.search(data):
+        return
+    for address in _REST_OF_ADDRESS.finditer(data):
+        for escape in _ESCAPE.finditer(data, *address.span()):
+            yield *escape.span(), b"/" if escape[0].endswith(b"/") else _escaped_character(escape[0])
+
+
+def _escaped_character(escape: bytes) -> bytes:
+    return bytes.fromhex(escape.replace(b"\\u", b"").decode()).decode("utf-16-be", "replace").encode()
+
+
+def refangings(data: bytes) -> Iterator[Edit]:
+    """Undo what threat reports do so that nobody clicks: `hxxp://example[.]com`, `name[at]example(dot)org`."""
+    for found in _DISGUISE.finditer(data):
+        if scheme := found["scheme"]:
+            yield *found.span(), b"ftp" if scheme.lower() == b"fxp" else b"http"
+        else:
+            yield *found.span(), _MARKS.get(found["mark"].lower(), found["mark"])
+
+
+def respell(text: Text, edits: Iterable[Edit]) -> Excerpt:
+    """Return the text with the edits made. Of two that overlap, the first wins."""
+    builder = ExcerptBuilder(text)
+    done = 0
+    for start, end, meant in sorted(edits):
+        if start >= done:
+            builder.copy(done, start)
+            builder.replace(start, end, meant)
+            done = end
+    builder.copy(done, len(text.utf8))
+    return builder.build()

@@ -1,0 +1,32 @@
+"""The top-level domains that exist."""
+
+from functools import cache
+from pathlib import Path
+
+PRIVATE = frozenset(b"example test invalid local localhost localdomain internal intranet lan corp".split())
+"""Names that no registry sells, but that examples and private networks use."""
+
+# So much of all text has no other, that the list is often never read.
+_COMMONEST = frozenset(b"com org net edu gov".split())
+
+
+@cache
+def _listed() -> frozenset[bytes]:
+    from publicsuffixlist import PSLFILE
+
+    lines = Path(PSLFILE).read_bytes().partition(b"===END ICANN")[0].splitlines()
+    # The last label of every rule, since some, such as za, have no rule of their own.
+    return frozenset([line.rpartition(b".")[2] for line in lines if line and not line.startswith(b"//")])
+
+
+def is_tld(label: bytes) -> bool:
+    """Tell whether a label is a top-level domain, in any case, in Unicode or in Punycode."""
+    name = label.lower()
+    if name in _COMMONEST or name in _listed():
+        return True
+    if name.startswith(b"xn--"):
+        try:
+            return name[4:].decode("punycode").encode() in _listed() and not name.endswith(b"-")
+        except UnicodeError:
+            return False
+    return not name.isascii() and name.decode("utf-8", "replace").lower().encode() in _listed()

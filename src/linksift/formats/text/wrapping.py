@@ -1,0 +1,78 @@
+"""URLs that a line break splits: inside angle brackets, or at the margin of a hard-wrapped text."""
+
+import re
+from collections.abc import Iterator
+
+from linksift.formats.text import lines
+from linksift.formats.text.continuation import Break, continues
+from linksift.formats.text.spelling import Edit
+
+WIDEST_LINE = 400
+"""No text is wrapped at more bytes than this."""
+LINES_OF_EVIDENCE = 4
+MOST_PIECES = 40
+
+_BREAK = rb"[ \t]{0,8}(?:\r\n|\r|\n)[ \t>]{0,80}+"
+_PIECE = rb'[^\x00-\x20<>"]'
+_BRACKETED = rb"<(?i:URL:\s?)?(?i:[a-z][a-z0-9+.-]{0,29}://|www\.|mailto:)%b*+" % _PIECE
+_BROKEN_IN_BRACKETS = re.compile(rb"%b(?:%b%b++){1,%d}+>" % (_BRACKETED, _BREAK, _PIECE, MOST_PIECES))
+_OPEN_BRACKET = re.compile(rb"%b(?:%b%b++){0,%d}+(?:%b)?\Z" % (_BRACKETED, _BREAK, _PIECE, MOST_PIECES, _BREAK))
+_ANY_BREAK = re.compile(_BREAK)
+_NEXT_PIECE = re.compile(rb"%b(%b{1,%d})" % (_BREAK, _PIECE, WIDEST_LINE))
+_URL_TO_SPACE = re.compile(rb"(?i:https?:|s?ftps?:/|www\.)%b*+" % _PIECE)
+
+
+def bracket_mendings(data: bytes) -> Iterator[Edit]:
+    """Drop the line breaks of each URL between `<` and `>`, as appendix C of RFC 3986 says."""
+    if b"<" in data:
+        for url in _BROKEN_IN_BRACKETS.finditer(data):
+            for line_break in _ANY_BREAK.finditer(data, *url.span()):
+                yield *line_break.span(), b""
+
+
+def open_bracket(data: bytes, end: int) -> int:
+    """Return where a URL in angle brackets begins that text after `end` may yet close, or `end`."""
+    start = data.rfind(b"<", max(0, end - MOST_PIECES * WIDEST_LINE), end)
+    return start if start >= 0 and _OPEN_BRACKET.match(data, start, end) else end
+
+
+def margin_mendings(data: bytes) -> Iterator[Edit]:
+    """Drop each line break, with the quoting after it, that cuts a URL at the margin."""
+    at = 0
+    while url := _URL_TO_SPACE.search(data, at):
+        head, at = url[0], url.end()
+        for _ in range(MOST_PIECES):
+            piece = next_piece(data, head, at)
+            if piece is None:
+                break
+            yield at, piece.start(1), b""
+            head, at = head + piece[1], piece.end()
+
+
+def next_piece(data: bytes, head: bytes, end: int) -> re.Match[bytes] | None:
+    """Match the line break at `end` and the word after it, if that is the rest of the URL `head`."""
+    piece = _NEXT_PIECE.match(data, end)
+    start = lines.line_start(data, end, WIDEST_LINE)
+    if piece is None or end - start == WIDEST_LINE:
+        return None
+    following = piece.start(1)
+    line = data[start:end]
+    next_line = data[lines.line_start(data, following, WIDEST_LINE) : lines.line_end(data, following, WIDEST_LINE)]
+    # A reply that re-wraps its quotation may drop a `>`, but a deeper one is another writer's.
+    if _quoting(next_line) > _quoting(line):
+        return None
+    texts = [part.decode("utf-8", "replace").rstrip() for part in (head, piece[1], line, next_line)]
+    return piece if continues(Break(texts[0], texts[1], texts[2], texts[3], _widths_before(data, start))) else None
+
+
+def _quoting(line: bytes) -> int:
+    return line.count(b">", 0, len(line) - len(line.lstrip(b" \t>")))
+
+
+def _widths_before(data: bytes, start: int) -> list[int]:
+    """Return the widths of the lines before `start`, the nearest first."""
+    widths: list[int] = []
+    while len(widths) < LINES_OF_EVIDENCE and (end := lines.before_break(data, start)) < start:
+        start = lines.line_start(data, end, WIDEST_LINE)
+        widths.append(len(data[start:end].decode("utf-8", "replace").rstrip()))
+    return widths
