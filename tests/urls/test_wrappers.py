@@ -54,7 +54,7 @@ def test_every_wrapper(url):
         ("https://www.google.com/amp/example.com/a", "http://example.com/a"),
         ("https://click.pstmrk.it/2m/example.com%2Fa/x/y", "http://example.com/a"),
         ("https://click.pstmrk.it/2ts/example.com%2Fa/x/y", "https://example.com/a"),
-        ("https://www.linkedin.com/redir/redirect?url=example%2Ecom%2Fa", "http://example.com/a"),
+        ("https://www.linkedin.com/redir/redirect?url=example%2Ecom%2Fa", "https://example.com/a"),
         ("https://www.google.com/url?q=https://example.com/caf%E9+%C3%A9", "https://example.com/caf%E9+%C3%A9"),
         (f"https://urldefense.com/v3/__https://example.com/**C*__;{tail('éèà')}!!a$", "https://example.com/éèà"),
         (f"https://urldefense.com/v3/__https://example.com/**A*__;{tail('éèà')}!!a$", "https://example.com/éèà"),

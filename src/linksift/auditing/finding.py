@@ -1,5 +1,6 @@
 """What an audit says about a link."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -52,3 +53,8 @@ class Finding:
             "destination": self.destination,
             "link": self.link.as_dict(),
         }
+
+
+def warnings_first(findings: Iterable[Finding]) -> list[Finding]:
+    """Return the warnings and then the notes, each in their order."""
+    return sorted(findings, key=lambda finding: finding.severity is Severity.NOTE)

@@ -38,7 +38,7 @@ def bing(payload: str) -> str:
 def linkedin(payload: str) -> str:
     """Percent-encoded; the scheme may be missing."""
     target = percent(payload)
-    return f"http://{target}" if _STARTS_WITH_HOST.match(target) else target
+    return f"https://{target}" if _STARTS_WITH_HOST.match(target) else target
 
 
 def mandrill(payload: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from linksift.auditing import Code, Finding, Severity, audit
-from linksift.auditing.finding import NO_GUARANTEE
+from linksift.auditing.finding import NO_GUARANTEE, warnings_first
 from linksift.model import Link
 from linksift.model.link import with_url
 from linksift.output.listings import place_of
@@ -29,7 +29,7 @@ _LINK_COLUMNS = (
 def links_report(links: Iterable[Link], findings: Iterable[Finding] | None = None, *, title: str) -> str:
     """Return the report as HTML. Without `findings` the links are audited here, so that no lure is ever clickable."""
     links = list(links)
-    findings = sorted(audit(links) if findings is None else findings, key=lambda f: f.severity is Severity.NOTE)
+    findings = warnings_first(audit(links) if findings is None else findings)
     with_source = len({link.source for link in links}) > 1
     flags = Flags(findings)
     arrivals = [flags.arrival(link) for link in links]

@@ -1,0 +1,122 @@
+"""`linksift audit`: flag deceptive links."""
+
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from linksift.auditing import Auditor, Finding, Severity
+from linksift.auditing.finding import NO_GUARANTEE
+from linksift.auditing.lists import Entry
+from linksift.cli import options
+from linksift.cli.console import Console, counted
+from linksift.cli.inputs import named, read_documents
+from linksift.errors import SourceError
+from linksift.model import Link
+from linksift.output.findings import FindingWriter
+from linksift.output.records import RECORD_FORMATS
+from linksift.settings import load_settings
+from linksift.sources import SourceReader
+
+_FAILING = {"warning": (Severity.WARNING,), "note": tuple(Severity), "never": ()}
+# A misspelt file name must not pass for a domain, which would silently block or trust nothing.
+_FILE_NAME = re.compile(r"(?!\w+://).*[/\\].*|[^.:]*|.*\.(?:txt|list|lst|hosts|csv|conf|cfg|dat)", re.IGNORECASE)
+
+_EXAMPLES = f"""\b
+Examples:
+  linksift audit newsletter.eml
+  linksift audit inbox.mbox --trusted mybank.example --blocked hosts.txt
+  linksift audit invoice.pdf --to html > report.html
+
+{NO_GUARANTEE}
+"""
+
+trusted_option = click.option(
+    "--trusted", metavar="DOMAIN|FILE", multiple=True, help="A domain that you know, or a list: flag its imitations."
+)
+blocked_option = click.option(
+    "--blocked", metavar="DOMAIN|FILE", multiple=True, help="A domain to flag, a list of them, or a hosts file."
+)
+
+
+@click.command("audit", epilog=_EXAMPLES)
+@options.sources_argument
+@trusted_option
+@blocked_option
+@click.option(
+    "--fail-on",
+    type=click.Choice(list(_FAILING), case_sensitive=False),
+    metavar="SEVERITY",
+    default="warning",
+    show_default=True,
+    help="Exit with 1 on a warning, on a note too, or never.",
+)
+@click.option("--no-notes", is_flag=True, help="Show only the warnings.")
+@options.output_option([*RECORD_FORMATS, "html"], default="table")
+@options.reading_options
+def command(
+    *,
+    sources: tuple[str, ...],
+    trusted: tuple[str, ...],
+    blocked: tuple[str, ...],
+    fail_on: str,
+    no_notes: bool,
+    to: str,
+    reader: SourceReader,
+) -> None:
+    """Show where links really go, and flag those that pretend to go elsewhere. No link is opened."""
+    if no_notes and (fail_on == "note" or to == "html"):
+        raise click.UsageError(f"--no-notes and {'--to html' if to == 'html' else '--fail-on note'} exclude each other")
+    console = Console()
+    auditor = make_auditor(trusted, blocked, console)
+    writer = _Report(f"Audit of {named(sources)}") if to == "html" else FindingWriter(sys.stdout, to)
+    links = 0
+    severities: Counter[Severity] = Counter()
+    for document in read_documents(sources, reader, console):
+        findings = auditor.audit(document.links)
+        links += len(document.links)
+        severities.update(finding.severity for finding in findings)
+        if isinstance(writer, _Report):
+            writer.links += document.links
+        with console.writing():
+            writer.write([finding for finding in findings if finding.severity is Severity.WARNING or not no_notes])
+    with console.writing():
+        writer.close()
+    if links or not console.failed:
+        found = " and ".join(counted(severities[severity], severity) for severity in Severity)
+        console.note(f"{found} in {counted(links, 'link')}. {NO_GUARANTEE}")
+    console.exit(found=any(severities[severity] for severity in _FAILING[fail_on]))
+
+
+def make_auditor(trusted: Sequence[str], blocked: Sequence[str], console: Console) -> Auditor:
+    """Return the auditor for the user's flags and settings file."""
+    return Auditor(
+        trusted=[*load_settings().trusted, *map(_entry, trusted)], blocked=map(_entry, blocked), report=console.warn
+    )
+
+
+def _entry(value: str) -> Entry:
+    if os.path.exists(value) and not os.path.isdir(value):  # noqa: PTH110, PTH112 (these never raise)
+        return Path(value)
+    if _FILE_NAME.fullmatch(value):
+        raise SourceError("there is no such file, and it is not a domain such as example.com", value)
+    return value
+
+
+class _Report:
+    def __init__(self, title: str) -> None:
+        self.links: list[Link] = []
+        self._findings: list[Finding] = []
+        self._title = title
+
+    def write(self, findings: Sequence[Finding]) -> None:
+        self._findings += findings
+
+    def close(self) -> None:
+        from linksift.output.report import links_report
+
+        sys.stdout.write(links_report(self.links, self._findings, title=self._title))

@@ -1,0 +1,34 @@
+"""`linksift ui`: a local page to paste or drop a document into."""
+
+import sys
+import webbrowser
+from threading import Thread
+
+import click
+
+from linksift.cli import options
+from linksift.cli.audit import blocked_option, make_auditor, trusted_option
+from linksift.cli.console import Console
+from linksift.limits import Limits
+
+
+@click.command("ui")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free port]")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@trusted_option
+@blocked_option
+@options.limit_options
+def command(*, port: int, no_browser: bool, trusted: tuple[str, ...], blocked: tuple[str, ...], limits: Limits) -> None:
+    """Open a page to paste or drop a document into. It runs on this computer, and nothing leaves it."""
+    from linksift.ui import serve
+
+    console = Console()
+
+    def announce(address: str) -> None:
+        print(address, flush=True)
+        console.note("the page is ready; stop it with Ctrl-C")
+        if sys.stdout.isatty() and not no_browser:
+            # Some browsers do not return until they are closed.
+            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    serve(make_auditor(trusted, blocked, console), limits, port=port, announce=announce)

@@ -1,0 +1,94 @@
+"""Serve the page to this computer's browser alone. A request brings its document: no URL or path is ever opened."""
+
+import asyncio
+import os
+import re
+import socket
+from collections.abc import Awaitable, Callable
+from functools import partial
+from importlib.resources import files
+
+from aiohttp import web
+
+from linksift.auditing import Auditor
+from linksift.errors import LinksiftError, OptionError
+from linksift.limits import DEFAULT_LIMITS, MIB, Limits
+from linksift.output.report.shell import asset
+from linksift.ui.sifting import Sifting
+
+LARGEST_UPLOAD = 64 * MIB
+
+_OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost)(?::\d+)?")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",
+}
+_CONTENT_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+_OWN_FILES = ("index.html", "page.css", "page.js", "editor.js", "results.js")
+_SHARED_FILES = ("theme.css", "elements.js")
+_VIEWS = {
+    "links": (Sifting.as_json, "application/json"),
+    "csv": (Sifting.as_csv, "text/csv"),
+    "linkified": (Sifting.linkified, "text/plain"),
+}
+
+
+def serve(auditor: Auditor, limits: Limits, *, port: int, announce: Callable[[str], None]) -> None:
+    """Serve the page on loopback until interrupted. `announce` is given its address."""
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0).lower()
+        raise OptionError(f"port {port} cannot be used: {cause}; choose another with --port") from None
+    announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")
+    web.run_app(make_app(auditor, limits), sock=listener, print=None, access_log=None, shutdown_timeout=1)
+
+
+def make_app(auditor: Auditor, limits: Limits = DEFAULT_LIMITS) -> web.Application:
+    """Return the application: the page's files, and a POST route for each view of a document."""
+    app = web.Application(middlewares=[_guard], client_max_size=max(1, min(LARGEST_UPLOAD, limits.document_size)))
+    contents = {name: files("linksift.ui").joinpath(name).read_text("utf-8") for name in _OWN_FILES}
+    contents |= {name: asset(name) for name in _SHARED_FILES}
+    for name, content in contents.items():
+        app.router.add_get("/" + name.removesuffix("index.html"), partial(_file, name, content))
+    for view in _VIEWS:
+        app.router.add_post(f"/{view}", partial(_view, view, auditor, limits))
+    app.on_response_prepare.append(_add_headers)
+    return app
+
+
+@web.middleware
+async def _guard(
+    request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
+) -> web.StreamResponse:
+    """Another site can make a browser call this server: directly, or under its own name by DNS rebinding."""
+    host = request.headers.get("Host", "")
+    if not _OWN_HOST.fullmatch(host) or request.headers.get("Origin") not in (None, f"http://{host}"):
+        raise web.HTTPForbidden(text="linksift answers only its own page, at 127.0.0.1 or localhost")
+    return await handler(request)
+
+
+async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(_HEADERS)
+
+
+async def _file(name: str, content: str, request: web.Request) -> web.Response:
+    return web.Response(text=content, content_type=_CONTENT_TYPES[name.rpartition(".")[2]])
+
+
+async def _view(view: str, auditor: Auditor, limits: Limits, request: web.Request) -> web.Response:
+    write, content_type = _VIEWS[view]
+    try:
+        body = await request.read()
+        text = await asyncio.to_thread(lambda: write(Sifting(body, request.query, auditor, limits)))
+    except web.HTTPRequestEntityTooLarge:
+        size = f"{request.client_max_size / MIB:.3g} MiB"
+        return web.Response(status=413, text=f"this page takes documents up to {size}; the command reads larger ones")
+    except LinksiftError as error:
+        return web.Response(status=422, body=error.cause.encode("utf-8", "replace"), content_type="text/plain")
+    return web.Response(body=text.encode("utf-8", "replace"), content_type=content_type, charset="utf-8")
