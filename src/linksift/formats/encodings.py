@@ -75,6 +75,12 @@ def unmarked_utf16(data: bytes) -> str | None:
     return None
 
 
+def xml_encoding(data: bytes) -> str | None:
+    """Return the label in an XML declaration."""
+    declaration = re.match(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([^"'>]*)""", data[:1024])
+    return declaration[1].decode("latin-1") if declaration else None
+
+
 def choose_encoding(data: bytes, given: str | None = None, declared: Declared | None = None) -> str:
     """Go by the mark, then `given` (a header or the user), the document's own word, valid UTF-8, a guess."""
     encoding = marked_encoding(data)[0] or (given and encoding_named(given)) or unmarked_utf16(data)

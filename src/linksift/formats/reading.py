@@ -8,7 +8,7 @@ from linksift.formats.encodings import Declared, decode
 from linksift.formats.options import Options
 from linksift.model import Document, Kind, Link
 from linksift.model.origin import Place
-from linksift.model.text import Text
+from linksift.model.text import Escaper, Text
 
 Content = str | bytes | Text
 """A document as the user passed it, or as the `Text` that another reader found it in."""
@@ -53,9 +53,11 @@ class Reading:
             return content.encode("utf-8", "replace")
         return content.utf8 if isinstance(content, Text) else content
 
-    def place(self, text: Text, describe: Callable[[bytes, int, int], str] | None = None) -> Place:
+    def place(
+        self, text: Text, describe: Callable[[bytes, int, int], str] | None = None, escapers: tuple[Escaper, ...] = ()
+    ) -> Place:
         """Return the place for links that are found in `text`."""
-        return Place(text, self.source, self.part, self.page, self.packed, describe)
+        return Place(text, self.source, self.part, self.page, self.packed, describe, escapers)
 
     def link(
         self,

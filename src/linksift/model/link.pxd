@@ -1,6 +1,7 @@
 cimport cython
 
 from linksift.model.origin cimport Place, Role
+from linksift.model.text cimport Text
 from linksift.native cimport search
 
 
@@ -23,6 +24,9 @@ cpdef void set_text(Link link, str text) noexcept
 cpdef void set_text_span(Link link, Py_ssize_t start, Py_ssize_t end) noexcept
 cpdef void set_rel(Link link, tuple rel) noexcept
 cpdef tuple span_of(Link link)
+cpdef Text text_of(Link link)
+@cython.locals(text=Text)
+cpdef Py_ssize_t start_in(Link link, Text outer) except -1
 cpdef str escape_for(Link link, str url)
 @cython.locals(twin=Link)
 cpdef Link with_url(Link link, str url)

@@ -5,7 +5,7 @@ from typing import Any
 
 from linksift.model.kind import Kind
 from linksift.model.origin import Place, Role
-from linksift.model.text import Text
+from linksift.model.text import Excerpt, Text
 from linksift.native import search
 from linksift.urls.parts import host_of, scheme_of, site_of
 from linksift.urls.resolver import parse_url, trim
@@ -256,9 +256,22 @@ def span_of(link: Link) -> tuple[int, int]:
     return link._start, link._end
 
 
+def text_of(link: Link) -> Text:
+    """Return the text that the link was found in."""
+    return link._place.text
+
+
+def start_in(link: Link, outer: Text) -> int:
+    """Return where the link starts in the UTF-8 of `outer`, which is its text or one around that."""
+    text, start = link._place.text, link._start
+    while text is not outer and isinstance(text, Excerpt):
+        text, start = text.parent, text.outer_start(start)
+    return start
+
+
 def escape_for(link: Link, url: str) -> str:
     """Return what must stand at the link's `start:end` for it to read as `url`, or raise `RewriteError`."""
-    for escaper in link._role.escapers:
+    for escaper in link._role.escapers + link._place.escapers:
         url = escaper(url)
     return link._place.text.escape(url)
 

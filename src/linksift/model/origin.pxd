@@ -16,3 +16,4 @@ cdef class Place:
     cdef readonly str source, part, page
     cdef readonly bint packed
     cdef readonly object describe
+    cdef readonly tuple escapers

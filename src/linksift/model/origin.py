@@ -21,6 +21,7 @@ class Place:
 
     Links of a `packed` place have no position, since the user's bytes do not hold the text as it is.
     `describe` turns a link's span of markup into its visible text; without it the span is the text.
+    `escapers` apply after those of a link's role.
     """
 
     def __init__(
@@ -31,6 +32,7 @@ class Place:
         page: str | None,
         packed: bool,
         describe: Callable[[bytes, int, int], str] | None = None,
+        escapers: tuple[Escaper, ...] = (),
     ) -> None:
         self.text = text
         self.source = source
@@ -38,3 +40,4 @@ class Place:
         self.page = page
         self.packed = packed
         self.describe = describe
+        self.escapers = escapers

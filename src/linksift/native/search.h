@@ -27,14 +27,19 @@ LS_INLINE const uint8_t *ls_clamp(PyObject *data, Py_ssize_t *start, Py_ssize_t 
 
 LS_INLINE int ls_lower(int byte) { return byte | ((unsigned)(byte - 'A') < 26) << 5; }
 
-/* Return from the enclosing function at the first lane for which LANES holds. `here` is the vector
- * at `at`, and LANES may read AHEAD bytes beyond it. What is left is for a byte-by-byte loop. */
+/* Return from the enclosing function at the first lane for which LANES holds, or `end`. `here` is the
+ * vector at `at`, and LANES may read AHEAD bytes beyond it. A vector may reach past the range while it
+ * stays inside the buffer, so only the buffer's last bytes are left for the byte-by-byte loop. */
 #if LS_VECTOR
-#define LS_RETURN_FIRST(AHEAD, LANES)                  \
-    for (; at + LS_WIDTH + (AHEAD) <= end; at += LS_WIDTH) { \
-        ls_vector here = ls_load(bytes + at);          \
-        uint64_t bits = ls_bits(LANES);                \
-        if (bits) return at + ls_first_lane(bits);     \
+#define LS_RETURN_FIRST(AHEAD, LANES)                                   \
+    for (; at + LS_WIDTH + (AHEAD) <= ls_size(data); at += LS_WIDTH) {  \
+        ls_vector here = ls_load(bytes + at);                           \
+        uint64_t bits = ls_bits(LANES);                                 \
+        if (bits) {                                                     \
+            at += ls_first_lane(bits);                                  \
+            return at + (AHEAD) < end ? at : end;                       \
+        }                                                               \
+        if (at + LS_WIDTH >= end) return end;                           \
     }
 /* Add the lanes for which LANES holds to `count`, in rounds short enough for 8-bit counters. */
 #define LS_COUNT(AHEAD, LANES)                                                                  \
@@ -57,25 +62,27 @@ LS_INLINE int ls_byte_at(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
     return at < end && (size_t)at < (size_t)ls_size(data) ? ls_bytes(data)[at] : -1;
 }
 
-LS_INLINE Py_ssize_t ls_find(PyObject *data, Py_ssize_t at, Py_ssize_t limit, int byte) {
-    const uint8_t *bytes = ls_clamp(data, &at, &limit), *found;
-    /* Most hits are near, where a call to memchr costs more than its wider vectors save. */
-    Py_ssize_t end = limit - at > 4 * LS_WIDTH ? at + 4 * LS_WIDTH : limit;
-    LS_RETURN_FIRST(0, ls_equal(here, byte))
-    (void)end;
-    found = (const uint8_t *)memchr(bytes + at, byte, (size_t)(limit - at));
-    return found ? found - bytes : limit;
+LS_INLINE Py_ssize_t ls_find6(PyObject *data, Py_ssize_t at, Py_ssize_t end, int a, int b, int c, int d, int e, int f) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    LS_RETURN_FIRST(0, ls_or(ls_or(LS_EITHER(here, a, b), LS_EITHER(here, c, d)), LS_EITHER(here, e, f)))
+    for (; at < end; at++) {
+        int byte = bytes[at];
+        if (byte == a || byte == b || byte == c || byte == d || byte == e || byte == f) break;
+    }
+    return at;
 }
 
+/* The compiler drops the comparisons that repeat. */
 LS_INLINE Py_ssize_t ls_find4(PyObject *data, Py_ssize_t at, Py_ssize_t end, int a, int b, int c, int d) {
-    const uint8_t *bytes = ls_clamp(data, &at, &end);
-    LS_RETURN_FIRST(0, ls_or(LS_EITHER(here, a, b), LS_EITHER(here, c, d)))
-    while (at < end && bytes[at] != a && bytes[at] != b && bytes[at] != c && bytes[at] != d) at++;
-    return at;
+    return ls_find6(data, at, end, a, b, c, d, c, d);
 }
 
 LS_INLINE Py_ssize_t ls_find2(PyObject *data, Py_ssize_t at, Py_ssize_t end, int a, int b) {
     return ls_find4(data, at, end, a, b, a, b);
+}
+
+LS_INLINE Py_ssize_t ls_find(PyObject *data, Py_ssize_t at, Py_ssize_t end, int byte) {
+    return ls_find2(data, at, end, byte, byte);
 }
 
 LS_INLINE Py_ssize_t ls_find_pair(PyObject *data, Py_ssize_t at, Py_ssize_t end, int first, int a, int b) {
@@ -121,6 +128,15 @@ LS_INLINE int ls_starts_with(PyObject *data, Py_ssize_t at, Py_ssize_t end, PyOb
     if (end - at < length) return 0;
     for (Py_ssize_t i = 0; i < length; i++)
         if (ls_lower(bytes[at + i]) != ls_bytes(word)[i]) return 0;
+    return 1;
+}
+
+LS_INLINE int ls_starts_exactly(PyObject *data, Py_ssize_t at, Py_ssize_t end, PyObject *word) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    Py_ssize_t length = ls_size(word);
+    if (end - at < length) return 0;
+    for (Py_ssize_t i = 0; i < length; i++)
+        if (bytes[at + i] != ls_bytes(word)[i]) return 0;
     return 1;
 }
 

@@ -5,12 +5,16 @@ cdef extern from "search.h":
     Py_ssize_t find "ls_find" (bytes data, Py_ssize_t start, Py_ssize_t end, int byte) noexcept
     Py_ssize_t find2 "ls_find2" (bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b) noexcept
     Py_ssize_t find4 "ls_find4" (bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b, int c, int d) noexcept
+    Py_ssize_t find6 "ls_find6" (
+        bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b, int c, int d, int e, int f
+    ) noexcept
     Py_ssize_t find_pair "ls_find_pair" (bytes data, Py_ssize_t start, Py_ssize_t end, int first, int a, int b) noexcept
     Py_ssize_t find_joiner "ls_find_joiner" (bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b, int c) noexcept
     Py_ssize_t skip "ls_skip" (bytes data, Py_ssize_t start, Py_ssize_t end, bytes classes, int mask) noexcept
     Py_ssize_t skip_back "ls_skip_back" (bytes data, Py_ssize_t start, Py_ssize_t end, bytes classes, int mask) noexcept
     Py_ssize_t skip_ascii "ls_skip_ascii" (bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
     bint starts_with "ls_starts_with" (bytes data, Py_ssize_t start, Py_ssize_t end, bytes word) noexcept
+    bint starts_exactly "ls_starts_exactly" (bytes data, Py_ssize_t start, Py_ssize_t end, bytes word) noexcept
     Py_ssize_t count_line_breaks "ls_count_line_breaks" (bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
     Py_ssize_t count_characters "ls_count_characters" (bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
     bint is_utf8 "ls_is_utf8" (bytes data) noexcept

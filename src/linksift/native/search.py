@@ -63,6 +63,11 @@ def find4(data: bytes, start: int, end: int, a: int, b: int, c: int, d: int) -> 
     return _first(_any_of((a, b, c, d)), data, start, end)
 
 
+def find6(data: bytes, start: int, end: int, a: int, b: int, c: int, d: int, e: int, f: int) -> int:
+    """Find any of six bytes."""
+    return _first(_any_of((a, b, c, d, e, f)), data, start, end)
+
+
 def find_pair(data: bytes, start: int, end: int, first: int, a: int, b: int) -> int:
     """Find the byte `first` where `a` or `b` follows it."""
     return _first(_any_of((first,), _byte_set(bytes((a, b)))), data, start, end)
@@ -95,6 +100,12 @@ def starts_with(data: bytes, start: int, end: int, word: bytes) -> bool:
     """Tell whether the range begins with the lower-case `word`, in any ASCII case."""
     start, end = _clamp(data, start, end)
     return data[start : min(end, start + len(word))].lower() == word
+
+
+def starts_exactly(data: bytes, start: int, end: int, word: bytes) -> bool:
+    """Tell whether the range begins with `word`, in the same case."""
+    start, end = _clamp(data, start, end)
+    return data.startswith(word, start, end)
 
 
 def count_line_breaks(data: bytes, start: int, end: int) -> int:

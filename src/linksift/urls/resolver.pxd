@@ -2,11 +2,29 @@ cimport cython
 
 from linksift.native cimport search
 
+cdef int SCHEME, HOST, PATH, OPAQUE_PATH, QUERY, FRAGMENT, IN_LABEL
+cdef bytes _CLASSES, _OPAQUE_SCHEMES
+
 
 @cython.final
 cdef class Resolver:
     cdef readonly str base
+    cdef bint _is_web
+    cdef bytes _scheme, _origin, _folder, _before_query, _before_fragment
 
     @cython.locals(data=bytes)
     cpdef str resolve(self, str value)
     cpdef str resolve_span(self, bytes data, Py_ssize_t start, Py_ssize_t end)
+    cpdef str shortcut(self, bytes data, Py_ssize_t start, Py_ssize_t end)
+    cdef str _in_folder(self, bytes data, Py_ssize_t start, Py_ssize_t end)
+
+
+cdef Resolver _NO_BASE
+
+cdef Py_ssize_t _after_web_scheme(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
+cdef str _with_host(bytes prefix, bytes data, Py_ssize_t start, Py_ssize_t host, Py_ssize_t end)
+cdef bint _is_plain_domain(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
+cdef bint _is_plain_path(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
+cdef bint _may_be_dots(bytes data, Py_ssize_t segment, Py_ssize_t end) noexcept
+cdef bint _is_plain_tail(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
+cdef str _opaque(bytes data, Py_ssize_t start, Py_ssize_t colon, Py_ssize_t end)

@@ -1,11 +1,31 @@
-"""Resolve URLs by the URL Standard: through a shortcut where that is provably the same, else ada-url."""
+"""Resolve URLs by the URL Standard: through a shortcut where that is provably the same, else ada-url.
+
+Nearly every real URL is a piece of its base followed by bytes that the parser would leave alone.
+The shortcut proves that in one pass, and gives up at the first doubt.
+"""
 
 import ada_url
 
 from linksift.native import search
+from linksift.native.classes import CONTROLS_AND_SPACE, DIGITS, LETTERS, LOWER_CASE, class_table
 
-# What the URL parser strips from both ends of its input.
-_PADDING = "".join(map(chr, range(0x21)))
+_PADDING = CONTROLS_AND_SPACE.decode()
+_VISIBLE = bytes(range(0x21, 0x7F))
+
+# The bytes that the parser copies as they are in each part of a URL.
+SCHEME, HOST, PATH, OPAQUE_PATH, QUERY, FRAGMENT, IN_LABEL = 1, 2, 4, 8, 16, 32, 64
+_CLASSES = class_table(
+    {
+        SCHEME: LOWER_CASE + DIGITS + b"+-.",
+        HOST: LOWER_CASE + DIGITS + b"-_.",
+        IN_LABEL: LETTERS + DIGITS + b"-_",
+        PATH: _VISIBLE.translate(None, b'"#<>?\\^`{|}'),
+        OPAQUE_PATH: b" " + _VISIBLE.translate(None, b"#?"),
+        QUERY: _VISIBLE.translate(None, b"\"#'<>"),
+        FRAGMENT: _VISIBLE.translate(None, b'"<>`'),
+    }
+)
+_OPAQUE_SCHEMES = search.name_table(dict.fromkeys(("about", "data", "javascript", "mailto", "sms", "tel"), 1))
 
 
 def trim(value: str) -> str:
@@ -15,10 +35,7 @@ def trim(value: str) -> str:
 
 def parse_url(value: str, base: str | None = None) -> str | None:
     """Return `value` as the URL Standard writes it, or None if it is invalid or lacks a base."""
-    try:
-        return ada_url.normalize_url(value) if base is None else ada_url.join_url(base, value)
-    except ValueError:
-        return None
+    return (_NO_BASE if base is None else Resolver(_NO_BASE.resolve(base))).resolve(value)
 
 
 class Resolver:
@@ -26,6 +43,17 @@ class Resolver:
 
     def __init__(self, base: str | None) -> None:
         self.base = base
+        self._is_web = base is not None and base.startswith(("https://", "http://"))
+        address = base.encode() if base is not None and self._is_web else b""
+        colon = search.find(address, 0, len(address), ord(":"))
+        path = search.find(address, colon + 3, len(address), ord("/"))
+        fragment = search.find(address, path, len(address), ord("#"))
+        query = search.find(address, path, fragment, ord("?"))
+        self._scheme = address[: colon + 1]
+        self._origin = address[:path]
+        self._folder = address[: address.rfind(b"/", 0, query) + 1]
+        self._before_query = address[:query]
+        self._before_fragment = address[:fragment]
 
     def resolve(self, value: str) -> str | None:
         """Return the absolute URL for `value`, or None."""
@@ -34,4 +62,111 @@ class Resolver:
 
     def resolve_span(self, data: bytes, start: int, end: int) -> str | None:
         """Return the absolute URL for the UTF-8 in `data[start:end]`, or None."""
-        return parse_url(search.decode(data, start, end), self.base)
+        url = self.shortcut(data, start, end)
+        if url is not None:
+            return url
+        if self.base is None and search.find(data, start, end, ord(":")) == end:
+            return None
+        value = search.decode(data, start, end)
+        try:
+            return ada_url.normalize_url(value) if self.base is None else ada_url.join_url(self.base, value)
+        except ValueError:
+            return None
+
+    def shortcut(self, data: bytes, start: int, end: int) -> str | None:
+        """Return the URL if it is plain to see, else None."""
+        first = search.byte_at(data, start, end)
+        if first == ord("h"):
+            host = _after_web_scheme(data, start, end)
+            if host:
+                return _with_host(b"", data, start, host, end)
+        if first == ord("/") and self._is_web:
+            if search.byte_at(data, start + 1, end) == ord("/"):
+                return _with_host(self._scheme, data, start, start + 2, end)
+            return search.join_ascii(self._origin, data, start, end) if _is_plain_path(data, start, end) else None
+        if first == ord("#") or first == ord("?"):
+            if not self._is_web or not _is_plain_tail(data, start, end):
+                return None
+            return search.join_ascii(
+                self._before_fragment if first == ord("#") else self._before_query, data, start, end
+            )
+        colon = search.find4(data, start, end, ord(":"), ord("/"), ord("?"), ord("#"))
+        if search.byte_at(data, colon, end) == ord(":"):
+            return _opaque(data, start, colon, end)
+        return self._in_folder(data, start, end) if self._is_web and start < end else None
+
+    def _in_folder(self, data: bytes, start: int, end: int) -> str | None:
+        folder = self._folder
+        if search.starts_with(data, start, end, b"./"):
+            start += 2
+        while search.starts_with(data, start, end, b"../") and len(folder) > len(self._origin) + 1:
+            folder = folder[: folder.rfind(b"/", 0, -1) + 1]
+            start += 3
+        if _may_be_dots(data, start, end) or not _is_plain_path(data, start, end):
+            return None
+        return search.join_ascii(folder, data, start, end)
+
+
+_NO_BASE = Resolver(None)
+
+
+def _after_web_scheme(data: bytes, start: int, end: int) -> int:
+    """Return where the host begins after a lower-case `http://` or `https://`, else 0."""
+    if search.starts_exactly(data, start, end, b"https://"):
+        return start + 8
+    return start + 7 if search.starts_exactly(data, start, end, b"http://") else 0
+
+
+def _with_host(prefix: bytes, data: bytes, start: int, host: int, end: int) -> str | None:
+    path = search.skip(data, host, end, _CLASSES, HOST)
+    if not _is_plain_domain(data, host, path):
+        return None
+    if path == end:
+        return search.join_ascii(prefix, data, start, end) + "/"
+    if search.byte_at(data, path, end) == ord("/") and _is_plain_path(data, path, end):
+        return search.join_ascii(prefix, data, start, end)
+    return None
+
+
+def _is_plain_domain(data: bytes, start: int, end: int) -> bool:
+    """A last label that begins with a digit may make an IP address, and `xn--` needs checking."""
+    last_label = search.skip_back(data, start, end, _CLASSES, IN_LABEL)
+    if not ord("a") <= search.byte_at(data, last_label, end) <= ord("z"):
+        return False
+    return search.find_pair(data, start, end, ord("-"), ord("-"), ord("-")) == end
+
+
+def _is_plain_path(data: bytes, start: int, end: int) -> bool:
+    """Tell whether a path, with its query and fragment, needs no escaping and has no dot segment."""
+    path_end = search.skip(data, start, end, _CLASSES, PATH)
+    slash = search.find_pair(data, start, path_end, ord("/"), ord("."), ord("%"))
+    while slash < path_end:
+        if _may_be_dots(data, slash + 1, path_end):
+            return False
+        slash = search.find_pair(data, slash + 1, path_end, ord("/"), ord("."), ord("%"))
+    return _is_plain_tail(data, path_end, end)
+
+
+def _may_be_dots(data: bytes, segment: int, end: int) -> bool:
+    if search.byte_at(data, segment, end) == ord("."):
+        return search.skip(data, segment + 1, min(segment + 2, end), _CLASSES, IN_LABEL) == segment + 1
+    return search.starts_with(data, segment, end, b"%2e")
+
+
+def _is_plain_tail(data: bytes, at: int, end: int) -> bool:
+    if search.byte_at(data, at, end) == ord("?"):
+        at = search.skip(data, at, end, _CLASSES, QUERY)
+    if search.byte_at(data, at, end) == ord("#"):
+        at = search.skip(data, at, end, _CLASSES, FRAGMENT)
+    return at == end
+
+
+def _opaque(data: bytes, start: int, colon: int, end: int) -> str | None:
+    if search.skip(data, start, colon, _CLASSES, SCHEME) != colon or search.byte_at(data, colon + 1, end) == ord("/"):
+        return None
+    if not search.look_up(data, start, colon, _OPAQUE_SCHEMES):
+        return None
+    path_end = search.skip(data, colon, end, _CLASSES, OPAQUE_PATH)
+    if search.byte_at(data, path_end - 1, end) == ord(" ") or not _is_plain_tail(data, path_end, end):
+        return None
+    return search.join_ascii(b"", data, start, end)

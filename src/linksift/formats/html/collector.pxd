@@ -1,0 +1,38 @@
+cimport cython
+
+from linksift.formats.css.scanner cimport CssScanner
+from linksift.formats.html cimport lists, references
+from linksift.formats.html.tokenizer cimport Attribute
+from linksift.model cimport link as links
+from linksift.model.link cimport Link
+from linksift.model.origin cimport Place, Role
+from linksift.model.text cimport Excerpt, Text
+from linksift.native cimport search
+from linksift.urls.resolver cimport Resolver
+
+cdef object _SRCSET, _SPACED
+
+
+@cython.final
+cdef class Collector:
+    cdef readonly list links
+    cdef readonly Resolver resolver
+    cdef Text _text
+    cdef bytes _data
+    cdef object _reading
+    cdef Place _double_quoted, _single_quoted, _unquoted, _unescaped
+
+    cdef Link add_url(self, Attribute attribute, Role role)
+    @cython.locals(place=Place, start=Py_ssize_t, end=Py_ssize_t)
+    cdef add_list(self, Attribute attribute, Role role, syntax)
+    @cython.locals(place=Place)
+    cdef add_refresh(self, Attribute attribute)
+    cdef add_style_attribute(self, Attribute attribute, str element, str name)
+    cdef add_style_sheet(self, Py_ssize_t start, Py_ssize_t end)
+    cdef add_escaped_style_sheet(self, Excerpt sheet)
+    cdef Excerpt excerpt(self, Attribute attribute)
+    cdef rebase(self, str base)
+    cdef Link _add(self, Place place, Role role, Py_ssize_t start, Py_ssize_t end)
+    cdef _add_css(self, Place place, Py_ssize_t start, Py_ssize_t end, str element, str attribute)
+    cdef Place _place_of(self, Attribute attribute)
+    cdef tuple _value_of(self, Attribute attribute)

@@ -1,0 +1,119 @@
+"""Turn the attribute values of one HTML document into links."""
+
+from linksift.formats.css.scanner import CssScanner
+from linksift.formats.html import escaping, lists, references, rules
+from linksift.formats.html.attributes import Syntax
+from linksift.formats.html.tokenizer import Attribute
+from linksift.formats.html.visible import visible_text
+from linksift.formats.reading import Reading
+from linksift.model import link as links
+from linksift.model.link import Link
+from linksift.model.origin import Place, Role
+from linksift.model.text import Excerpt, Text
+from linksift.native import search
+from linksift.urls.resolver import Resolver
+
+_SRCSET, _SPACED = Syntax.SRCSET, Syntax.SPACED
+
+
+class Collector:
+    """Holds the links so far, and the base that they are resolved against."""
+
+    def __init__(self, text: Text, reading: Reading) -> None:
+        self.links: list[Link] = []
+        self.resolver = Resolver(reading.base)
+        self._text = text
+        self._data = text.utf8
+        self._reading = reading
+        self._double_quoted: Place = reading.place(text, visible_text, (escaping.escape_double_quoted,))
+        self._single_quoted: Place = reading.place(text, visible_text, (escaping.escape_single_quoted,))
+        self._unquoted: Place = reading.place(text, visible_text, (escaping.escape_unquoted,))
+        self._unescaped: Place = reading.place(text)
+
+    def add_url(self, attribute: Attribute, role: Role) -> Link | None:
+        """Add a value that is one URL, unless it is empty."""
+        data = self._data
+        place = self._place_of(attribute)
+        start = lists.first_visible(data, attribute.start, attribute.end)
+        end = lists.last_visible(data, start, attribute.end)
+        if start == end:
+            return None
+        if end - start == attribute.end - attribute.start and references.next_change(data, start, end) == end:
+            return self._add(place, role, start, end)
+        value = references.unescape(data, attribute.start, attribute.end, True)
+        if lists.first_visible(value, 0, len(value)) == len(value):
+            return None
+        link = links.new_link(place, role, start, end, search.decode(value, 0, len(value)))
+        links.set_url(link, self.resolver.resolve_span(value, 0, len(value)))
+        self.links.append(link)
+        return link
+
+    def add_list(self, attribute: Attribute, role: Role, syntax: Syntax) -> None:
+        """Add each URL of a value that is a list."""
+        place, start, end = self._value_of(attribute)
+        data = place.text.utf8
+        if syntax is _SRCSET:
+            spans = lists.split_srcset(data, start, end)
+        else:
+            spans = (
+                lists.split_on_spaces(data, start, end)
+                if syntax is _SPACED
+                else lists.split_on_commas(data, start, end)
+            )
+        for start, end in spans:
+            self._add(place, role, start, end)
+
+    def add_refresh(self, attribute: Attribute) -> None:
+        """Add the URL of a `<meta http-equiv=refresh>`."""
+        place, start, end = self._value_of(attribute)
+        data = place.text.utf8
+        for url_start, url_end in lists.split_refresh(data, start, end):
+            before = search.byte_at(data, lists.last_visible(data, start, url_start) - 1, end)
+            self._add(place, rules.refresh_role(before), url_start, url_end)
+
+    def add_style_attribute(self, attribute: Attribute, element: str, name: str) -> None:
+        """Add the URLs of a value that is CSS."""
+        place, start, end = self._value_of(attribute)
+        self._add_css(place, start, end, element, name)
+
+    def add_style_sheet(self, start: int, end: int) -> None:
+        """Add the URLs of a `<style>` element in HTML, whose content is not escaped."""
+        self._add_css(self._unescaped, start, end, "style", "")
+
+    def add_escaped_style_sheet(self, sheet: Excerpt) -> None:
+        """Add the URLs of a `<style>` element in SVG."""
+        self._add_css(self._reading.place(sheet), 0, len(sheet.utf8), "style", "")
+
+    def excerpt(self, attribute: Attribute) -> Excerpt:
+        """Return a value as a text of its own."""
+        escapers = self._place_of(attribute).escapers
+        return references.attribute_excerpt(self._text, attribute.start, attribute.end, escapers)
+
+    def rebase(self, base: str) -> None:
+        """Resolve against another base from now on, and again for the links before it."""
+        self.resolver = Resolver(base)
+        for link in self.links:
+            if link.element != "base":
+                links.set_url(link, self.resolver.resolve(link.raw))
+
+    def _add(self, place: Place, role: Role, start: int, end: int) -> Link:
+        link = links.new_link(place, role, start, end, None)
+        links.set_url(link, self.resolver.resolve_span(place.text.utf8, start, end))
+        self.links.append(link)
+        return link
+
+    def _add_css(self, place: Place, start: int, end: int, element: str, attribute: str) -> None:
+        in_comments = "comments" in self._reading.options.include
+        CssScanner(place, self.resolver, self.links, element, attribute, in_comments).scan(start, end)
+
+    def _place_of(self, attribute: Attribute) -> Place:
+        if attribute.quote == ord('"'):
+            return self._double_quoted
+        return self._single_quoted if attribute.quote else self._unquoted
+
+    def _value_of(self, attribute: Attribute) -> tuple[Place, int, int]:
+        """Return a place whose text holds the value unescaped, and the value's span in it."""
+        if references.next_change(self._data, attribute.start, attribute.end) == attribute.end:
+            return self._place_of(attribute), attribute.start, attribute.end
+        value = self.excerpt(attribute)
+        return self._reading.place(value), 0, len(value.utf8)

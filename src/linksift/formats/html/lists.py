@@ -1,0 +1,93 @@
+"""Attribute values that hold several URLs, or a URL among other things. Each function returns spans."""
+
+import re
+
+from linksift.native import search
+from linksift.native.classes import DIGITS, WHITESPACE, all_but, class_table
+
+Span = tuple[int, int]
+
+SPACE, WORD, COMMA, DIGIT = 1, 2, 4, 8
+_CLASSES = class_table({SPACE: WHITESPACE, WORD: all_but(WHITESPACE), COMMA: b",", DIGIT: DIGITS})
+
+_SIZE = rb"0*+[1-9]\d*+"
+_DENSITY = rb"(?:\d*+\.\d++|\d++|-(?:0*+\.0++|0++))(?:[eE][-+]?\d++)?"
+_DESCRIPTORS = re.compile(rb"%sx|%sw(?:\s++%sh)?|%sh\s++%sw" % (_DENSITY, _SIZE, _SIZE, _SIZE, _SIZE))
+# https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps
+_BEFORE_REFRESH_URL = re.compile(rb"""\s*+[\d.]++(?=[\s;,])\s*+[;,]?\s*+(?:url\s*+=\s*+)?(["']?)""", re.IGNORECASE)
+
+
+def first_visible(data: bytes, start: int, end: int) -> int:
+    """Return where the range begins without its whitespace."""
+    return search.skip(data, start, end, _CLASSES, SPACE)
+
+
+def last_visible(data: bytes, start: int, end: int) -> int:
+    """Return where the range ends without its whitespace."""
+    return search.skip_back(data, start, end, _CLASSES, SPACE)
+
+
+def split_on_spaces(data: bytes, at: int, end: int) -> list[Span]:
+    """Split `ping` and an object's `archive`."""
+    spans = []
+    at = first_visible(data, at, end)
+    while at < end:
+        word_end = search.skip(data, at, end, _CLASSES, WORD)
+        spans.append((at, word_end))
+        at = first_visible(data, word_end, end)
+    return spans
+
+
+def split_on_commas(data: bytes, at: int, end: int) -> list[Span]:
+    """Split an applet's `archive`."""
+    spans = []
+    at = search.skip(data, at, end, _CLASSES, SPACE | COMMA)
+    while at < end:
+        comma = search.find(data, at, end, ord(","))
+        spans.append((at, last_visible(data, at, comma)))
+        at = search.skip(data, comma, end, _CLASSES, SPACE | COMMA)
+    return spans
+
+
+def split_srcset(data: bytes, at: int, end: int) -> list[Span]:
+    """https://html.spec.whatwg.org/multipage/images.html#parsing-a-srcset-attribute"""
+    spans = []
+    start = search.skip(data, at, end, _CLASSES, SPACE | COMMA)
+    while start < end:
+        at = search.find6(data, start, end, ord(" "), ord("\t"), ord("\n"), ord("\f"), ord("\r"), ord(" "))
+        url_end = search.skip_back(data, start, at, _CLASSES, COMMA)
+        if url_end == at:
+            at = _descriptors_end(data, at, end)
+        if search.byte_at(data, url_end, end) == ord(",") or _are_descriptors(data, url_end, at):
+            spans.append((start, url_end))
+        start = search.skip(data, at, end, _CLASSES, SPACE | COMMA)
+    return spans
+
+
+def _descriptors_end(data: bytes, at: int, end: int) -> int:
+    at = search.find2(data, at, end, ord(","), ord("("))
+    while search.byte_at(data, at, end) == ord("("):
+        at = search.find2(data, search.find(data, at, end, ord(")")), end, ord(","), ord("("))
+    return at
+
+
+def _are_descriptors(data: bytes, start: int, end: int) -> bool:
+    start = first_visible(data, start, end)
+    end = last_visible(data, start, end)
+    if start == end:
+        return True
+    unit = search.skip(data, start, end, _CLASSES, DIGIT)
+    if start < unit == end - 1 and search.byte_at(data, start, end) != ord("0"):  # The usual `640w` or `2x`.
+        return search.byte_at(data, unit, end) == ord("w") or search.byte_at(data, unit, end) == ord("x")
+    return _DESCRIPTORS.fullmatch(data, start, end) is not None
+
+
+def split_refresh(data: bytes, at: int, end: int) -> list[Span]:
+    """Find the URL in `5; url=next.html`, if there is one."""
+    before = _BEFORE_REFRESH_URL.match(data, at, end)
+    if before is None:
+        return []
+    if before[1]:
+        end = search.find(data, before.end(), end, before[1][0])
+    start = first_visible(data, before.end(), end)
+    return [(start, last_visible(data, start, end))] if start < end else []

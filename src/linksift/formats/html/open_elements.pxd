@@ -1,0 +1,40 @@
+cimport cython
+
+cdef int NEVER_OPEN, CLOSES_P, TABLE_PART, CLOSES_ITS_LIKE, SPECIAL, SCOPE, FORMATTING, HEADING
+cdef int ADDRESS, DIV, P, LI, DD, DT, TABLE, TBODY, THEAD, TFOOT, TR, TD, TH, TEMPLATE
+cdef int HTML, SVG, MATHML, HOLDS_HTML, CAPACITY
+cdef bytes _CLASSES
+
+
+@cython.final
+cdef class OpenElements:
+    cdef readonly int depth
+    cdef readonly bint in_foreign, in_foreign_content
+    cdef bytearray _elements, _spaces, _open_html
+
+    cpdef bint has(self, int element) except -1
+    cpdef int current(self) except -1
+    cpdef bint in_svg(self) except -1
+    @cython.locals(classes=int)
+    cdef open_html(self, int element)
+    cdef open_foreign(self, int element, bint is_svg, bint holds_html)
+    cdef leave_foreign_content(self)
+    @cython.locals(index=int)
+    cdef bint close_foreign(self, int element) except -1
+    @cython.locals(classes=int, index=int)
+    cdef close_html(self, int element)
+    @cython.locals(classes=int, barrier=int, index=int, other=int, of_table=bint)
+    cdef int _find(self, int element) except -2
+    cdef bint _is(self, int index, int classes) except -1
+    @cython.locals(inner=int)
+    cdef _adopt(self, int index)
+    @cython.locals(index=int, other=int)
+    cdef _close_its_like(self, int element)
+    cdef bint _enter_table(self, int element) except -1
+    cdef _push(self, int element, int space)
+    cdef _pop_to(self, int depth)
+    cdef void _note_space(self, int space) noexcept
+    cdef _forget_outer_half(self)
+
+
+cdef bint _is_parent(int element, bint of_cell, bint of_cell_or_row) noexcept

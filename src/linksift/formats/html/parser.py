@@ -1,0 +1,164 @@
+"""The part of tree construction that changes tokenizing or the meaning of an element. It builds no tree.
+
+https://html.spec.whatwg.org/multipage/parsing.html#tree-construction
+"""
+
+from linksift.formats.html import references
+from linksift.formats.html.names import ATTRIBUTE, ELEMENT, ELEMENTS, element_classes
+from linksift.formats.html.open_elements import OpenElements
+from linksift.formats.html.tokenizer import Tokenizer
+from linksift.native import search
+
+BREAKS_OUT, RULES_OUT_FRAMES, IN_FRAMESET, SVG_HOLDS_HTML, MATHML_HOLDS_HTML, UNUSUAL = 1, 2, 4, 8, 16, 32
+_CLASSES = element_classes(
+    {
+        BREAKS_OUT: """b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li
+            listing menu meta nobr ol p pre ruby s small span strike strong sub sup table tt u ul var""",
+        RULES_OUT_FRAMES: """applet area body br button dd dt embed hr iframe image img input keygen li listing marquee
+            object pre select table textarea wbr xmp""",
+        IN_FRAMESET: "frame frameset html noframes",
+        SVG_HOLDS_HTML: "desc foreignobject title",
+        MATHML_HOLDS_HTML: "mi mn mo ms mtext",
+        UNUSUAL: "body form frameset head html image",
+    }
+)
+
+BODY, BR, FONT, FORM, FRAMESET = (ELEMENT[name] for name in ("body", "br", "font", "form", "frameset"))
+HEAD, HTML, IMAGE, IMG, P, TEMPLATE = (ELEMENT[name] for name in ("head", "html", "image", "img", "p", "template"))
+SVG, MATH, ANNOTATION = (ELEMENT[name] for name in ("svg", "math", "annotation-xml"))
+MGLYPH, MALIGNMARK = ELEMENT["mglyph"], ELEMENT["malignmark"]
+KNOWN_ELEMENTS = len(ELEMENTS)
+
+
+class Parser(Tokenizer):
+    """Calls `on_element` for each start tag that a browser would make an element of.
+
+    With `is_xml`, as for XHTML, `<script/>` is an empty element and CDATA sections count everywhere.
+    """
+
+    def __init__(self, data: bytes, is_xml: bool = False) -> None:
+        Tokenizer.__init__(self, data, 0, len(data))
+        self.open = OpenElements()
+        self.is_html = True
+        self.is_svg = False
+        self.allows_cdata = self._is_xml = is_xml
+        self._before_head = True
+        self._in_frameset = False
+        self._in_form = False
+        self._root_attributes: set[tuple[int, int]] = set()
+
+    def on_element(self) -> None:
+        """An element begins. `is_html` and `is_svg` give its namespace; neither means MathML."""
+
+    def on_start_tag(self) -> bool:
+        if self.blank_so_far:
+            self._watch_for_body()
+        if self.open.in_foreign and self._stays_foreign():
+            self._foreign_element(self.open.in_svg())
+            return False
+        classes = _CLASSES[self.element]
+        if self._in_frameset and not classes & IN_FRAMESET:
+            return False
+        if self.element == SVG or self.element == MATH:
+            self._foreign_element(self.element == SVG)
+            return False
+        if classes & UNUSUAL and not self._admit():
+            return False
+        return self._html_element()
+
+    def on_end_tag(self) -> None:
+        element = self._number()
+        if self.open.in_foreign and (element in (P, BR)):
+            self.open.leave_foreign_content()
+        if not (self.open.in_foreign and self.open.close_foreign(element)):
+            self.open.close_html(element)
+            if element == FORM and not self.open.has(TEMPLATE):
+                self._in_form = False
+        self.allows_cdata = self._is_xml or self.open.in_foreign_content
+
+    def value(self, name: int) -> str:
+        """Return the decoded value of the current tag's attribute of that number, or ""."""
+        attribute = self.attribute(name)
+        return "" if attribute is None else references.decode(self.data, attribute.start, attribute.end, True)
+
+    def _html_element(self) -> bool:
+        is_empty = self._is_xml and self.self_closing
+        if not is_empty:
+            self.open.open_html(self._number())
+        self.is_html = True
+        self.is_svg = False
+        self.allows_cdata = self._is_xml
+        self.on_element()
+        return not is_empty
+
+    def _foreign_element(self, is_svg: bool) -> None:
+        if not self.self_closing:
+            self.open.open_foreign(self._number(), is_svg, self._holds_html(is_svg))
+        self.is_html = False
+        self.is_svg = is_svg
+        self.allows_cdata = self._is_xml or self.open.in_foreign_content
+        self.on_element()
+
+    def _number(self) -> int:
+        """Spread unknown names over the spare numbers, so that `</g>` seldom closes a `<path>`."""
+        if self.element:
+            return self.element
+        data = self.data
+        first = search.byte_at(data, self.name_start, self.name_end) | 0x20
+        last = search.byte_at(data, self.name_end - 1, self.name_end) | 0x20
+        return KNOWN_ELEMENTS + (first * 31 + last * 7 + self.name_end - self.name_start) % (256 - KNOWN_ELEMENTS)
+
+    def _stays_foreign(self) -> bool:
+        """Decide on a start tag inside a foreign element, and leave foreign content if the tag demands it."""
+        element = self.element
+        in_mathml = not self.open.in_svg()
+        if not self.open.in_foreign_content:
+            return in_mathml and self.open.current() != ANNOTATION and (element in (MGLYPH, MALIGNMARK))
+        if element == SVG and in_mathml and self.open.current() == ANNOTATION:
+            return False
+        if _CLASSES[element] & BREAKS_OUT or (element == FONT and self._styles_text()):
+            self.open.leave_foreign_content()
+            return False
+        return True
+
+    def _styles_text(self) -> bool:
+        return [name for name in ("color", "face", "size") if self.attribute(ATTRIBUTE[name]) is not None] != []
+
+    def _holds_html(self, is_svg: bool) -> bool:
+        if self.element == ANNOTATION and not is_svg:
+            return self.value(ATTRIBUTE["encoding"]).lower() in ("text/html", "application/xhtml+xml")
+        return _CLASSES[self.element] & (SVG_HOLDS_HTML if is_svg else MATHML_HOLDS_HTML) != 0
+
+    def _admit(self) -> bool:
+        """Apply the rule of an unusual element, and tell whether its tag counts."""
+        element = self.element
+        in_template = self.open.has(TEMPLATE)
+        if element == IMAGE:
+            self.element = IMG
+        elif element == FORM and not in_template:
+            nested, self._in_form = self._in_form, True
+            return not nested
+        elif element == HEAD:
+            first, self._before_head = self._before_head, False
+            return first and self.blank_so_far
+        elif element == FRAMESET and self.blank_so_far and not in_template:
+            self._in_frameset = True
+        elif element in (HTML, BODY):
+            self._drop_repeated_attributes()
+        return True
+
+    def _drop_repeated_attributes(self) -> None:
+        """A second `<html>` or `<body>` adds only the attributes that the first lacks."""
+        for index in range(self.attribute_count):
+            attribute = self.attributes[index]
+            key = (self.element, attribute.name)
+            if key in self._root_attributes:
+                attribute.name = 0
+            self._root_attributes.add(key)
+
+    def _watch_for_body(self) -> None:
+        """While the page shows nothing, a `<frameset>` may still take the place of its body."""
+        if self.element != HTML and self.element != HEAD:
+            self._before_head = False
+        if _CLASSES[self.element] & RULES_OUT_FRAMES:
+            self.blank_so_far = False

@@ -1,0 +1,76 @@
+"""The attribute table, arranged for look-up by number."""
+
+import re
+from functools import cache
+
+from linksift.formats.html import escaping
+from linksift.formats.html.attributes import (
+    ANY_ELEMENT,
+    HTML_ATTRIBUTES,
+    KIND_BY_AS,
+    KIND_BY_REL,
+    PRELOADS,
+    SVG_ATTRIBUTES,
+    Row,
+    Syntax,
+)
+from linksift.formats.html.names import ATTRIBUTE, ATTRIBUTES, ELEMENT, ELEMENTS
+from linksift.model import Kind
+from linksift.model.origin import Role
+
+Rule = tuple[Role, Syntax]
+"""The role of the links in an attribute, and the syntax of its value."""
+
+_LIKELY_URL = re.compile(r"(?:https?:|data:|\.{0,2}/)|\w[\w.%@~+-]*(?:/|\.[a-zA-Z]\w{1,4}(?:[?#]|\Z))")
+_ESCAPERS = {
+    Syntax.SPACED: (escaping.escape_spaced,),
+    Syntax.COMMAS: (escaping.escape_commas,),
+    Syntax.SRCSET: (escaping.escape_srcset,),
+}
+_REFRESH_ESCAPERS = {
+    ord("'"): escaping.escape_single_quoted_refresh,
+    ord('"'): escaping.escape_double_quoted_refresh,
+}
+
+
+def _by_attribute(element: str, row: Row) -> list[Rule | None]:
+    rules: list[Rule | None] = [None] * len(ATTRIBUTES)
+    for name, (kind, syntax) in row.items():
+        rules[ATTRIBUTE[name]] = Role(kind, element, name, _ESCAPERS.get(syntax, ())), syntax
+    return rules
+
+
+def _by_element(table: dict[str, Row]) -> list[list[Rule | None]]:
+    rows = [NO_RULES] * len(ELEMENTS)
+    for element, row in table.items():
+        rows[ELEMENT[element]] = _by_attribute(element, row)
+    return rows
+
+
+NO_RULES = _by_attribute("", {})
+HTML_RULES = _by_element(HTML_ATTRIBUTES)
+SVG_RULES = _by_element(SVG_ATTRIBUTES)
+# Their roles name no element; the scanner fills that in.
+COMMON_RULES = _by_attribute("", ANY_ELEMENT)
+
+LINK_ROLES = {kind: Role(kind, "link", "href") for kind in Kind}
+META_ROLES = {kind: Role(kind, "meta", "content") for kind in Kind}
+
+
+def link_role(rel: tuple[str, ...], destination: str) -> Role:
+    """Return the role of a `<link href>` by its `rel` and `as`."""
+    for word, kind in KIND_BY_REL.items():
+        if word in rel:
+            return LINK_ROLES[kind]
+    return LINK_ROLES[Kind.METADATA if PRELOADS.isdisjoint(rel) else KIND_BY_AS.get(destination, Kind.METADATA)]
+
+
+@cache
+def refresh_role(byte_before: int) -> Role:
+    """Return the role of a refresh's URL, which may follow a quote."""
+    return Role(Kind.REDIRECT, "meta", "content", (_REFRESH_ESCAPERS.get(byte_before, escaping.escape_refresh),))
+
+
+def looks_like_url(value: str) -> bool:
+    """Tell a file's address from the words, colours, numbers, selectors and JSON that scripts also keep in `data-`."""
+    return _LIKELY_URL.match(value) is not None

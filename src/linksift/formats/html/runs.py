@@ -1,0 +1,63 @@
+"""The runs of text between a page's tags."""
+
+from linksift.formats.html import references
+from linksift.formats.html.escaping import escape_text
+from linksift.formats.html.names import ELEMENT
+from linksift.formats.html.parser import Parser
+from linksift.model.text import Excerpt, ExcerptBuilder, Text
+
+_A, _WBR = ELEMENT["a"], ELEMENT["wbr"]
+# A link cannot stand in these, or they show text that is to be taken literally.
+_UNLINKABLE = frozenset(
+    ELEMENT[name] for name in ("button", "code", "kbd", "listing", "option", "pre", "samp", "select")
+)
+
+
+class TextRuns(Parser):
+    """Collects the text outside links, with references decoded. `<wbr>` does not end a run."""
+
+    def __init__(self, text: Text, is_xml: bool = False) -> None:
+        super().__init__(text.utf8, is_xml)
+        self.wants_text = True
+        self._text = text
+        self._builders: list[ExcerptBuilder] = []
+        self._run_end = -1
+        # Not asked of the stack, since a browser reopens an unclosed link in the blocks that follow.
+        self._in_link = False
+
+    def runs(self) -> list[Excerpt]:
+        """Read the page and return its runs."""
+        self.run()
+        return [builder.build((escape_text,)) for builder in self._builders]
+
+    def is_wanted(self) -> bool:
+        """Tell whether text counts here."""
+        return not self._in_link
+
+    def on_element(self) -> None:
+        if self.element == _A:
+            self._in_link = self.open.current() == _A
+        elif self.element == _WBR and self._run_end == self.tag_start:
+            self._run_end = self.tag_end
+
+    def on_end_tag(self) -> None:
+        super().on_end_tag()
+        if self.element == _A:
+            self._in_link = self.open.has(_A)
+
+    def on_text(self, start: int, end: int) -> None:
+        if self.is_wanted():
+            if start != self._run_end:
+                self._builders.append(ExcerptBuilder(self._text))
+            references.add_unescaped(self._builders[-1], self.data, start, end, False)
+            self._run_end = end
+
+
+class _LinkableRuns(TextRuns):
+    def is_wanted(self) -> bool:
+        return super().is_wanted() and not self.open.in_foreign and not any(map(self.open.has, _UNLINKABLE))
+
+
+def linkable_text(text: Text) -> list[Excerpt]:
+    """Return the runs of text in which an `<a>` may be put."""
+    return _LinkableRuns(text).runs()

@@ -1,0 +1,58 @@
+cimport cython
+
+from linksift.native cimport search
+
+cdef int SPACE, TAG_NAME, ATTRIBUTE_NAME, UNQUOTED_VALUE, BETWEEN_ATTRIBUTES, SCRIPT, PLAINTEXT
+cdef bytes _CLASSES, _ELEMENT_TABLE, _HOLDS_TEXT
+
+
+@cython.final
+cdef class Attribute:
+    cdef readonly int name, quote
+    cdef readonly Py_ssize_t start, end
+
+
+cdef class Tokenizer:
+    cdef readonly bytes data
+    cdef readonly Py_ssize_t start, end, tag_start, name_start, name_end, tag_end, attribute_count
+    cdef public bint wants_text, allows_cdata, blank_so_far
+    cdef readonly bint self_closing
+    cdef readonly int element
+    cdef readonly list attributes
+    cdef bytes _attribute_names
+
+    cpdef bint on_start_tag(self) except -1
+    cpdef on_end_tag(self)
+    cpdef on_text(self, Py_ssize_t start, Py_ssize_t end)
+    cpdef on_cdata(self, Py_ssize_t start, Py_ssize_t end)
+    cpdef on_content(self, Py_ssize_t start, Py_ssize_t end)
+    cpdef on_comment(self, Py_ssize_t start, Py_ssize_t end)
+    cpdef run(self)
+    @cython.locals(attribute=Attribute)
+    cpdef Attribute attribute(self, int name)
+
+    @cython.final
+    cdef bint _opens_markup(self, bytes data, Py_ssize_t at) noexcept
+    @cython.final
+    cdef Py_ssize_t _markup(self, bytes data, Py_ssize_t at) except -1
+    @cython.final
+    cdef Py_ssize_t _start_tag(self, bytes data, Py_ssize_t name_start) except -1
+    @cython.final
+    cdef bint _read_tag(self, bytes data, Py_ssize_t name_start) except -1
+    @cython.final
+    cdef Py_ssize_t _read_attribute(self, bytes data, Py_ssize_t at, Py_ssize_t end) except -1
+    @cython.final
+    @cython.locals(attribute=Attribute)
+    cdef _keep_attribute(self, int name, Py_ssize_t start, Py_ssize_t end, int quote)
+    @cython.final
+    cdef Py_ssize_t _comment(self, bytes data, Py_ssize_t start) except -1
+    @cython.final
+    cdef Py_ssize_t _cdata(self, bytes data, Py_ssize_t start) except -1
+
+
+cdef bint _is_letter(int byte) noexcept
+cdef bint _follows_dashes(bytes data, Py_ssize_t at) noexcept
+cdef bint _is_tag(bytes data, Py_ssize_t at, Py_ssize_t end, bytes opening) noexcept
+cdef Py_ssize_t _raw_text_end(bytes data, Py_ssize_t at, Py_ssize_t end, bytes end_tag) noexcept
+cdef Py_ssize_t _script_end(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
+cdef Py_ssize_t _escape_end(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
