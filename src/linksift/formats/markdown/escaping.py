@@ -54,6 +54,8 @@ def escape_code(written: str, unsafe: str = "") -> str:
 
 def escape_bare(written: str, unsafe: str = "") -> str:
     """For a link in running text. It uses no backslashes, since GitHub would take them for part of the URL."""
+    if written.startswith("<"):  # Plain text's way to keep the neighbours out is an autolink here.
+        return f"<{escape_autolink(written[1:-1], unsafe)}>"
     markup = r"[\\<`]|(?<=\])\(|(?<=\[)\^|[*_~](?=[\W_]{0,32}$)"
     written = re.sub(markup, _percent_encoded, written)
     if "_" in unsafe:

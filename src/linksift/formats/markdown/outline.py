@@ -61,7 +61,7 @@ class Outline:
             "Start": self._start,
             "End": self._end,
             "Code": self._code,
-            "Html": self.html.add,
+            "Html": self.html.add_line,
             "InlineHtml": self._inline_html,
             "FootnoteReference": self._footnote,
         }
@@ -115,13 +115,13 @@ class Outline:
         self.footnotes.append(label)
 
     def _start(self, tag: Any, start: int, end: int) -> None:
-        ((name, details),) = tag.items() if type(tag) is dict else ((tag, None),)
+        name = next(iter(tag)) if type(tag) is dict else tag
         if name in _EMPHASES:
             self._start_emphasis(start, start + self._delimiter_length(name, start))
             return
         self.prose.close()
         if name in ("Link", "Image"):
-            use = Use(name == "Image", details["link_type"], details["id"], start, end, self._cell_mark())
+            use = Use(name == "Image", tag[name]["link_type"], tag[name]["id"], start, end, self._cell_mark())
             self._open_uses.append(use)
             self.uses.append(use)
             return

@@ -9,6 +9,8 @@ from linksift.model.text import Excerpt, ExcerptBuilder, Text
 
 _ENCLOSING = re.compile(r"<(/?)(a|code|pre|script|style|textarea)(?=[\s/>])", re.IGNORECASE)
 _HREF = re.compile(r"\shref\s*=", re.IGNORECASE)
+# HTML allows `=` in a value without quotes, but Markdown would no longer take the tag for one.
+_UNQUOTED_URL = re.compile(r"""\s(?:(?:href|src)\s*+=\s*+[^"']|[\w-]++=[\w:(-]*+[/.])""", re.IGNORECASE)
 _ALT = re.compile(r"""<img\s(?:.*?\s)?alt\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]*))""", re.IGNORECASE | re.DOTALL)
 
 
@@ -22,22 +24,18 @@ class RawHtml:
         self._text = text
         self._source = source
         self._builder: ExcerptBuilder | None = None
-        self._unsafe = ""
+        self._unsafe: set[str] = set()
 
-    def add(self, html: str, start: int, end: int) -> None:
-        """Take a line of an HTML block, or a whole tag."""
-        builder = self._builder = self._builder or ExcerptBuilder(self._text)
-        # The parser strips the marks of containers, so each of its lines is the end of a written one.
-        for written, kept in zip(self._source[start:end].split(b"\n"), html.encode().split(b"\n"), strict=False):
-            line_end = start + len(written)
-            length = len(kept.rstrip(b"\r")) + written.endswith(b"\r")
-            builder.copy(max(start, line_end - length), min(line_end + 1, end))
-            start = line_end + 1
+    def add_line(self, html: str, start: int, end: int) -> None:
+        """Take a line of an HTML block."""
+        if self._builder is None and _UNQUOTED_URL.search(html):
+            self._unsafe.add("=")
+        self._add(html, start, end)
 
     def add_inline(self, html: str, start: int, end: int, in_table: bool) -> None:
         """Take a tag or a comment within a paragraph."""
-        self.add(html, start, end)
-        self._unsafe = "`|" if in_table else "`"
+        self._add(html, start, end)
+        self._unsafe.update("`", "|" if in_table else "", "=" if _UNQUOTED_URL.search(html) else "")
         if tag := _ENCLOSING.match(html):
             name = tag[2].lower()
             if tag[1]:
@@ -53,9 +51,19 @@ class RawHtml:
     def close(self) -> None:
         """End the block."""
         if self._builder:
-            self.excerpts.append(self._builder.build((partial(escape_html, unsafe=self._unsafe),)))
+            self.excerpts.append(self._builder.build((partial(escape_html, unsafe="".join(self._unsafe)),)))
             self._builder = None
-            self.enclosing = self._unsafe = ""
+            self._unsafe.clear()
+            self.enclosing = ""
+
+    def _add(self, html: str, start: int, end: int) -> None:
+        builder = self._builder = self._builder or ExcerptBuilder(self._text)
+        # The parser strips the marks of containers, so each of its lines is the end of a written one.
+        for written, kept in zip(self._source[start:end].split(b"\n"), html.encode().split(b"\n"), strict=False):
+            line_end = start + len(written)
+            length = len(kept.rstrip(b"\r")) + written.endswith(b"\r")
+            builder.copy(max(start, line_end - length), min(line_end + 1, end))
+            start = line_end + 1
 
 
 def alt_of(tag: str) -> str:

@@ -13,24 +13,19 @@ from linksift.formats.markdown.syntax import parser_input, unescaped
 from linksift.formats.reading import Content, Reading
 from linksift.formats.text import links_in
 from linksift.model import Document, Kind, Link
-from linksift.model.link import STORED_FIELDS, new_link, set_text, set_url
-from linksift.model.origin import Role
+from linksift.model.link import escape_for, new_link, set_text, set_url, span_of, start_in
+from linksift.model.origin import Place, Role
 from linksift.model.text import Escaper, Text, excerpt
 from linksift.urls.resolver import Resolver, trim
 
 _AUTOLINK_ESCAPERS = {"Autolink": escaping.escape_autolink, "Email": escaping.escape_email_autolink}
-_POSITION_FIELDS = ("start", "end", "line", "column")
 
 
 def read(content: Content, reading: Reading) -> Document:
     """Return the links of a Markdown document, in the order in which their URLs are written."""
     text = reading.decode(content)
-    # Several readers find the links, and only their positions can put them in order.
-    positioned = reading.at()
-    positioned.packed = False
-    page = _Page(text, positioned)
-    links = sorted(page.links(), key=lambda link: link.start or 0)
-    document = reading.document("markdown", list(map(_without_position, links)) if reading.packed else links, text)
+    page = _Page(text, reading)
+    document = reading.document("markdown", sorted(page.links(), key=lambda link: start_in(link, text)), text)
     document.meta = settings(text.utf8[: page.body_start])
     document.title = " ".join((document.meta.get("title") or next(iter(page.outline.headings), "")).split())
     return document
@@ -43,10 +38,6 @@ def anchors(content: Content, reading: Reading) -> set[str]:
     for block in outline.html.excerpts:
         names |= html.anchors(block, reading)
     return names
-
-
-def _without_position(link: Link) -> Link:
-    return Link(**{name: getattr(link, name) for name in STORED_FIELDS if name not in _POSITION_FIELDS})
 
 
 class _Page:
@@ -109,13 +100,26 @@ class _Page:
             bare_domains="www" if options.bare_domains == "likely" else options.bare_domains,
             emails=options.bare_domains == "all",
             join_lines=False,
+            rows=False,
         )
         for start, end, unsafe in self.outline.prose.stretches:
             escaper = partial(escaping.escape_bare, unsafe=unsafe + always_unsafe)
-            yield from find(unescaped(self._text, start, end, (escaper,)), element="a")
+            stretch = unescaped(self._text, start, end, (escaper,))
+            for found in find(Text(stretch.utf8)):
+                yield _as_anchor(found, self._reading.place(stretch))
         for start, end, unsafe in self.outline.code if "code" in options.include else ():
             escaper = partial(escaping.escape_code, unsafe=unsafe)
             yield from find(excerpt(self._text, start, end, (escaper,)), element="code")
+
+
+def _as_anchor(found: Link, place: Place) -> Link:
+    """Return a link of plain text as the `<a href>` that it becomes in Markdown."""
+    role = Role(Kind.NAVIGATION, "a", "href", (partial(escape_for, found),))
+    start, end = span_of(found)
+    link = new_link(place, role, start, end, found.raw)
+    set_url(link, found.url if found.absolute else None)
+    set_text(link, found.text)
+    return link
 
 
 @cache
