@@ -17,6 +17,7 @@ _PLAIN_DOMAIN = re.compile(r"(?!xn--)(?:[a-z0-9_-]+\.)*[a-z][a-z0-9-]*")
 _DOMAIN = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\]")
 _COMMENT = re.compile(r"(?:^|\s)[#!;].*|^\[Adblock.*")
 _HOSTS_ADDRESS = re.compile(r"[\d.]+|[0-9a-f]*:[0-9a-f:]*(?:%\w+)?")
+_PARTIAL_RULE = re.compile(r"/.|[#$^]|^@@")
 _OWN_NAMES = re.compile(r"localhost(?:\.localdomain)?|local|broadcasthost|ip6-\w+|0\.0\.0\.0")
 
 
@@ -63,7 +64,9 @@ def _domain(word: str) -> str:
     name = word.strip("\"'").removeprefix("||").removesuffix("^").removeprefix("*").removeprefix(".")
     address = parse_url(name) if "://" in name else parse_url(f"http://{name}") or parse_url(f"http://[{name}]")
     host = host_of(address or "").removesuffix(".")
-    if not _DOMAIN.fullmatch(host) or name.startswith("@@"):
+    # An ad blocker's rule for some files or elements of a site does not block the site.
+    is_partial_rule = "://" not in name and _PARTIAL_RULE.search(name)
+    if not _DOMAIN.fullmatch(host) or is_partial_rule:
         raise _not_a_domain(word)
     return host
 

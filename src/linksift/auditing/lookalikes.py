@@ -7,7 +7,7 @@ from typing import NamedTuple
 from linksift.auditing.known_hosts import LURES
 from linksift.auditing.spelling import readable, skeleton
 from linksift.urls.domains import LONGEST_DOMAIN
-from linksift.urls.parts import is_ip_address, site_of
+from linksift.urls.parts import is_ip_address, site_of, suffix_list
 
 # The shorter a name, the more honest names resemble it by chance. It needs this many letters to be recognised:
 _FROM_A_SLIP = 5  # with ASCII lookalikes, or with letters swapped or doubled
@@ -47,7 +47,8 @@ class Originals:
         self._by_skeleton: dict[str, _Host] = {}
         self._by_words: dict[str, _Host] = {}
         self._by_omission: dict[str, list[_Host]] = {}
-        self._sites = {site_of(domain) for domain in domains if "." in domain and not is_ip_address(domain)}
+        names = (domain for domain in domains if not is_ip_address(domain))
+        self._sites = {site_of(name) for name in names if suffix_list().is_private(name)}
         for original in map(_split, sorted(self._sites)):
             self._by_skeleton.setdefault("".join(original.words), original)
             self._by_words.setdefault(_SEPARATOR.sub(".", skeleton(readable(original.site))), original)

@@ -13,6 +13,7 @@ from linksift.auditing.lookalikes import Imitation, Originals
 from linksift.auditing.route import Route, domain_in
 from linksift.auditing.shown import Shown, shown_address
 from linksift.auditing.spelling import both_spellings, latin_disguise, mixed_scripts
+from linksift.formats.text.vocabulary import SHARED_COUNTRY_TLDS
 from linksift.model import Kind
 from linksift.urls.domains import domains_of
 from linksift.urls.parts import host_of, is_ip_address, site_of
@@ -30,7 +31,6 @@ _LOCAL_NETWORKS = [
     ipaddress.ip_network(network)
     for network in ("0.0.0.0/32", "10.0.0.0/8", "127.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "::1/128", "fc00::/7")
 ]
-_DEFANGED = re.compile(r"\[\.\]|\(\.\)|\{\.\}|\bdot\b", re.IGNORECASE)
 
 
 class Verdict(NamedTuple):
@@ -182,16 +182,18 @@ def _runs_script(route: Route) -> bool:
 
 
 def _is_written_out(route: Route) -> bool:
-    """Tell whether the text is the link itself, as in prose, where it may be broken over lines or defanged."""
+    """Tell whether the text is the link itself, as in prose. A relative `href` only seems so: its base decides."""
     link = route.link
     text = "".join(link.text.split())
-    return text in (link.raw, *route.stops) or (not link.attribute and _DEFANGED.search(link.text) is not None)
+    return text in route.stops or (text == link.raw and (not link.attribute or parse_url(text) is not None))
 
 
 def _names_the_route(shown: Shown, route: Route) -> bool:
     site, shown_site = site_of(route.host), site_of(shown.host)
     if shown_site == site or shown_site in _FAMILY_OF.get(site, ()):
         return True
+    if shown.host.rpartition(".")[2] in SHARED_COUNTRY_TLDS and route.destination.lower().endswith(f"/{shown.host}"):
+        return True  # A file by its name: Makefile.in, logo.ai.
     if shown.cut:  # Enough must be left to reach into the site's own name.
         host, start = route.host.removeprefix("www."), shown.host.removeprefix("www.")
         return host.startswith(start) and len(start) > len(host) - len(site)
