@@ -1,0 +1,80 @@
+"""The links in one value of a structured file: an XML text, a JSON string, a cell."""
+
+import re
+
+from linksift.formats import text as prose
+from linksift.formats.detection.looks import has_html
+from linksift.formats.reading import Content, Reading
+from linksift.formats.registry import reader_for
+from linksift.model import Kind, Link
+from linksift.model.link import new_link, set_text, set_url
+from linksift.model.origin import Role
+from linksift.model.text import Text
+from linksift.urls.resolver import parse_url
+
+# Every address has one of these, and most words, numbers and dates have none.
+_HINT = r"[.:@\[](?:[^\s\d]|(?<=[A-Za-z].)\d|(?<=@)\d|\d+\.\d)"
+may_hold_link = re.compile(_HINT).search
+may_hold_link_when_unescaped = re.compile(rf"{_HINT}|[&\\]|=[\"'\w]".encode()).search
+"""For bytes that may be escaped, and may be markup with relative links."""
+
+_URL = re.compile(rb"""(?:[A-Za-z][A-Za-z0-9+.-]+://|mailto:|tel:)[^\0- "<>{}|\\]+""")
+_LIST_OF_URLS = re.compile(rb"[^?#]*?[,;]\w+://")
+
+_MAX_PATH = 300
+MAX_DEPTH = 1000
+"""How deep elements and arrays may nest before their nesting is no longer followed."""
+
+
+def is_url(value: bytes) -> bool:
+    """Tell whether a value is one absolute URL and nothing else, so that no guess at its end is needed."""
+    return bool(_URL.fullmatch(value)) and not (value.count(b"://") > 1 and _LIST_OF_URLS.match(value))
+
+
+def whole_link(value: Text, role: Role, reading: Reading, text: str | None = None) -> Link:
+    """Return the link that a whole value is. Without other `text`, a reader sees the address."""
+    link = new_link(reading.place(value), role, 0, len(value.utf8))
+    set_url(link, parse_url(link.raw, reading.base))
+    set_text(link, " ".join((link.raw if text is None else text).split()))
+    return link
+
+
+def text_links(
+    value: Text, reading: Reading, element: str = "", *, is_html: bool = False, in_code: bool = False
+) -> list[Link]:
+    """Return the links in a value that is prose, or HTML if it is known to be or looks so."""
+    if is_html or has_html(value.utf8):
+        return html_links(value, reading)
+    return prose_links(value, reading, element, in_code=in_code)
+
+
+def prose_links(content: Content, reading: Reading, element: str = "", *, in_code: bool = False) -> list[Link]:
+    """Return the addresses that are typed in a value. In code, where `df.info` is no site, they need a scheme."""
+    bare_domains = "none" if in_code else None
+    return prose.links_in(content, reading, element=element, bare_domains=bare_domains, emails=not in_code)
+
+
+def html_links(content: Content, reading: Reading) -> list[Link]:
+    """Return the links of HTML that is part of a document, with the addresses typed in its text."""
+    links = reader_for("html").read(content, with_typed_addresses(reading)).links
+    return without_namespaces(links)
+
+
+def with_typed_addresses(reading: Reading) -> Reading:
+    """Return a reading in which the visible text of HTML is searched too."""
+    inner = reading.at()
+    inner.options = reading.options._replace(include=reading.options.include | {"text"})
+    return inner
+
+
+def without_namespaces(links: list[Link]) -> list[Link]:
+    """Drop the root's `xmlns`, which is listed for an HTML file but not for HTML inside another format."""
+    return [link for link in links if link.kind is not Kind.NAMESPACE]
+
+
+def longer_path(path: str, step: str) -> str:
+    """Add a step to a path. An endless one is cut, since every link below it holds a copy."""
+    if len(path) > _MAX_PATH:
+        return path
+    longer = path + step[: _MAX_PATH + 1]
+    return longer if len(longer) <= _MAX_PATH else longer[:_MAX_PATH] + "…"

@@ -1,0 +1,147 @@
+"""Decide which attributes and texts of an XML element are links."""
+
+import re
+
+from linksift.formats import css
+from linksift.formats.reading import Reading
+from linksift.formats.values import is_url, may_hold_link_when_unescaped, prose_links, text_links, whole_link
+from linksift.formats.xml import vocabulary
+from linksift.formats.xml.element import Element
+from linksift.formats.xml.references import Values
+from linksift.formats.xml.syntax import Attribute
+from linksift.model import Kind, Link
+from linksift.model.link import set_rel
+from linksift.model.origin import Role
+from linksift.model.text import Text
+from linksift.urls.resolver import parse_url
+
+# `<slash:comments>5<` and `<link>none<` are not addresses.
+_REFERENCE = re.compile(rb"""(?:https?://[^\r\n<>"]*|(?=\S*?(?:/|\.[A-Za-z]))[^\s<>"]+)""")
+_SECOND_URL = re.compile(rb"\s\w+://")
+_HTML_SIGN = re.compile(rb"&#?\w+;|</\w+>|<br\b")
+_OUTSIDE_PAINT = re.compile(rb"""url\(\s*+["']?+[^#]""")
+_XSLT_ROOTS = ("stylesheet", "transform")
+
+
+class Finder:
+    """Gathers `links` from what the scanner shows it. `root` is the local name of the root element."""
+
+    def __init__(self, text: Text, reading: Reading, values: Values) -> None:
+        self.links: list[Link] = []
+        self.root = ""
+        self.root_prefix = ""
+        self._utf8 = text.utf8
+        self._reading = reading
+        self._values = values
+        self._namespaces: set[str] = set()
+
+    def in_attributes(self, element: Element, attributes: list[Attribute]) -> list[Link]:
+        """Add and return the links in an element's attributes, and take in those that govern its content."""
+        by_name = {attribute.name: attribute for attribute in attributes}
+        outer_base = element.base
+        for attribute in attributes:
+            if attribute.name.partition(":")[0] == "xmlns":
+                self._namespaces.add(self._values.string(attribute))
+            elif attribute.name == "xml:base":
+                element.base = parse_url(self._values.string(attribute), outer_base) or outer_base
+        if "type" in by_name:
+            element.is_plain = self._values.string(by_name["type"]) in ("text", "plain", "text/plain")
+        found = []
+        if element.name not in vocabulary.IDENTIFIER_ELEMENTS:
+            for attribute in attributes:
+                found += self._in_attribute(element, attribute, by_name)
+        self.links += found
+        return found
+
+    def in_text(self, element: Element, start: int, end: int) -> None:
+        """Add the links in one stretch of an element's text."""
+        local = element.local
+        if local not in vocabulary.URL_ELEMENTS and not may_hold_link_when_unescaped(self._utf8, start, end):
+            return
+        if element.name in vocabulary.IDENTIFIER_ELEMENTS:
+            return
+        value = self._values.text(start, end)
+        reading = element.reading(self._reading)
+        if kind := self._kind_of_text(element, value.utf8):
+            link = whole_link(value, Role(kind, self._name_of(element)), reading)
+            if local in vocabulary.URL_ELEMENTS or not self._is_identifier(link.raw):
+                self.links.append(link)
+            if local == "link" or kind is Kind.IMAGE:
+                element.parent.titled.append(link)
+        elif local == "style" and self.root == "svg":
+            self.links += css.links_in(value, reading, element.name)
+        elif local == "script" and self.root == "svg":
+            if "scripts" in reading.options.include:
+                self.links += prose_links(value, reading, element.name, in_code=True)
+        elif local not in vocabulary.ID_ELEMENTS or self.root not in vocabulary.FEED_ROOTS:
+            is_html = self.holds_html(element) and bool(_HTML_SIGN.search(value.utf8))
+            found = text_links(value, reading, self._name_of(element), is_html=is_html)
+            self.links += [link for link in found if link.attribute or not self._is_identifier(link.raw)]
+
+    def holds_html(self, element: Element) -> bool:
+        """Tell whether the vocabulary lets an element hold HTML."""
+        if self.root in vocabulary.FEED_ROOTS:
+            return element.local in vocabulary.HTML_HOLDERS and not element.is_plain
+        return element.local == "foreignobject"
+
+    def _kind_of_text(self, element: Element, value: bytes) -> Kind | None:
+        """Return the kind of the link that a whole text is, or None if it is not one."""
+        kind = vocabulary.URL_ELEMENTS.get(element.local)
+        if is_url(value):
+            kind = kind or (Kind.METADATA if element.local in vocabulary.ID_ELEMENTS else Kind.NAVIGATION)
+        elif not kind or not self._may_be_relative() or not _REFERENCE.fullmatch(value) or _SECOND_URL.search(value):
+            return None
+        return Kind.IMAGE if element.parent.local == "image" and element.local in ("url", "loc") else kind
+
+    def _may_be_relative(self) -> bool:
+        return self.root in vocabulary.SITEMAP_ROOTS or self.root in vocabulary.FEED_ROOTS
+
+    def _in_attribute(self, element: Element, attribute: Attribute, others: dict[str, Attribute]) -> list[Link]:
+        prefix, _, local = attribute.name.rpartition(":")
+        if prefix == "xmlns" or local in vocabulary.IDENTIFIER_ATTRIBUTES:
+            return []
+        written = self._utf8[attribute.start : attribute.end]
+        if local == "style" or local in vocabulary.PAINT_ATTRIBUTES:
+            if not (b"(" in written if local == "style" else _OUTSIDE_PAINT.search(written)):
+                return []
+            value, reading = self._values.attribute(attribute), element.reading(self._reading)
+            return css.links_in(value, reading, self._name_of(element), attribute.name)
+        is_reference = local in vocabulary.URL_ATTRIBUTES or attribute.name == "xml:base"
+        if not is_reference and b":" not in written and b"&" not in written:
+            return []
+        value = self._values.attribute(attribute)
+        if not value.utf8 or (self.root in _XSLT_ROOTS and b"{" in value.utf8):
+            return []
+        if is_reference or is_url(value.utf8):
+            link = self._attribute_link(element, attribute, value, others)
+            return [link] if is_reference or not self._is_identifier(link.raw) else []
+        found = text_links(value, element.reading(self._reading), self._name_of(element), in_code=True)
+        return [link for link in found if link.attribute or not self._is_identifier(link.raw)]
+
+    def _attribute_link(
+        self, element: Element, attribute: Attribute, value: Text, others: dict[str, Attribute]
+    ) -> Link:
+        string = self._values.string
+        rel = tuple(string(others.get("rel")).lower().split())
+        media_type = string(others.get("medium") or others.get("type"))
+        kind = vocabulary.kind_of_attribute(
+            self.root, element.local, attribute.name.rpartition(":")[2], rel, media_type
+        )
+        label = next((string(others[name]) for name in vocabulary.LABEL_ATTRIBUTES if name in others), "")
+        reading = element.reading(self._reading)
+        if attribute.name == "xml:base":
+            reading.base = element.parent.base
+        link = whole_link(value, Role(kind, self._name_of(element), attribute.name), reading, label)
+        set_rel(link, rel)
+        if not label and element.local in ("link", "enclosure") and kind is not Kind.METADATA:
+            element.parent.titled.append(link)
+        return link
+
+    def _name_of(self, element: Element) -> str:
+        """`sm:loc` below `sm:urlset` is a plain `loc`, but `image:loc` is not."""
+        return element.name.removeprefix(self.root_prefix)
+
+    def _is_identifier(self, uri: str) -> bool:
+        namespace, hash, _ = uri.partition("#")
+        is_declared = uri in self._namespaces or (bool(hash) and f"{namespace}#" in self._namespaces)
+        return is_declared or vocabulary.is_identifier(uri)
