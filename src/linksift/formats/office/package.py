@@ -1,0 +1,127 @@
+"""An Office Open XML file: parts that are tied together by relationships."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from linksift.errors import FormatError
+from linksift.formats.archive import Archive
+from linksift.formats.office.flow import Flow
+from linksift.formats.office.relationships import Relationships
+from linksift.formats.office.story import Story
+from linksift.formats.office.walking import elements, walk
+from linksift.formats.reading import Content, Reading
+from linksift.formats.zip import member_links
+from linksift.model import Document
+from linksift.urls.resolver import parse_url
+
+PartReader = Callable[[str, str, Relationships], None]
+"""Reads a member, given its name, what people call it, and its relationships."""
+
+# The related parts that hold text, and what each is called. Notes and comments are numbered as they are read.
+_STORIES = {
+    "header": "header {}",
+    "footer": "footer {}",
+    "footnotes": "",
+    "endnotes": "",
+    "comments": "",
+    "notesSlide": "notes",
+    "drawing": "drawing",
+    "chart": "chart {}",
+    "chartUserShapes": "",
+    "diagramData": "diagram {}",
+}
+_EMBEDDED = ("package", "aFChunk", "oleObject")
+# A picture of a diagram that repeats its links.
+_COPIES = ("diagramDrawing",)
+_PROPERTIES = {"title", "subject", "creator", "keywords", "description", "language", "created", "modified"}
+_RELATIONSHIPS = re.compile(r"(.*?)_rels/([^/]*)\.rels", re.IGNORECASE)
+
+
+class Package:
+    """Reads each part once, into one flow. A part that is corrupt is a problem, and the others are still read."""
+
+    def __init__(self, content: Content, reading: Reading, usual_main: str) -> None:
+        self.archive = Archive(content, reading)
+        self.reading = reading.at()
+        self._seen: set[str] = set()
+        self._own = self.relationships("")
+        self.main = next(iter(self._own.parts("officeDocument")), usual_main)
+        if self.main not in self.archive:
+            raise FormatError(f"the file is corrupt: {self.main} is missing")
+        self._meta = self._properties("core-properties", _PROPERTIES)
+        if base := self._properties("extended-properties", {"HyperlinkBase"}).get("hyperlinkbase"):
+            self.reading.base = (parse_url(base) if "://" in base else None) or reading.base
+        self.flow = Flow(self.reading)
+
+    def relationships(self, member: str) -> Relationships:
+        """Return the relationships of a member, as far as they can be read."""
+        relationships = Relationships()
+        with self.reading.tolerating():
+            relationships.load(self.archive, member)
+        return relationships
+
+    def read_part(self, member: str, part: str, reader: PartReader | None = None) -> None:
+        """Read a member that people call `part`, and then the notes, drawings and documents that belong to it."""
+        waiting = [(member, part, reader or self._read_story)]
+        while waiting:
+            member, part, reader = waiting.pop()
+            if self.claim(member):
+                relationships = self.relationships(member)
+                self.flow.move_to(part)
+                with self.reading.at(part).tolerating():
+                    reader(member, part, relationships)
+                self.flow.finish()
+                self._add_unused(relationships, part or member)
+                waiting += reversed(self._related(relationships, part))
+
+    def claim(self, member: str) -> bool:
+        """Take on the reading of a member, unless that has been done."""
+        is_new = member.lower() not in self._seen
+        self._seen.add(member.lower())
+        return is_new
+
+    def finish(self, format: str) -> Document:
+        """Add the addresses of the parts that hold no text, such as a template's, and return the document."""
+        for name, _ in self.archive.members:
+            if (found := _RELATIONSHIPS.fullmatch(name)) and self.claim(member := found[1] + found[2]):
+                self._add_unused(self.relationships(member), member)
+        document = self.reading.document(format, self.flow.links)
+        document.title, document.meta = self._meta.get("title", ""), self._meta
+        return document
+
+    def _related(self, relationships: Relationships, part: str) -> list[tuple[str, str, PartReader]]:
+        related: list[tuple[str, str, PartReader]] = []
+        counts: Counter[str] = Counter()
+        for type, member in sorted(relationships.internal.values(), key=lambda pair: (len(pair.target), pair.target)):
+            counts[type] += 1
+            if type in _STORIES:
+                related.append((member, _below(part, _STORIES[type].format(counts[type])), self._read_story))
+            elif type in _EMBEDDED and not member.endswith(".bin"):
+                related.append((member, _below(part, posixpath.basename(member)), self._read_embedded))
+            elif type in _COPIES:
+                self.claim(member)
+        return related
+
+    def _read_story(self, member: str, part: str, relationships: Relationships) -> None:
+        walk(self.archive, member, Story(self.flow, relationships, part))
+
+    def _read_embedded(self, member: str, part: str, _relationships: Relationships) -> None:
+        self.flow.links += member_links(self.archive, member, part, self.reading)
+
+    def _add_unused(self, relationships: Relationships, part: str) -> None:
+        self.flow.move_to(part)
+        for relationship in relationships.unused():
+            self.flow.add(relationship.target, relationship.kind, relationship.type)
+
+    def _properties(self, type: str, names: set[str]) -> dict[str, str]:
+        with self.reading.tolerating():
+            for member in self._own.parts(type):
+                if member in self.archive:
+                    return {name.lower(): text for name, _, text in elements(self.archive, member, names) if text}
+        return {}
+
+
+def _below(part: str, inner: str) -> str:
+    return f"{part}/{inner}" if part and inner else part or inner

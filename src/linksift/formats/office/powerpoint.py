@@ -1,0 +1,26 @@
+"""PowerPoint: each slide with its notes and comments, then the masters and layouts that show behind them."""
+
+from linksift.formats.office.package import Package
+from linksift.formats.office.walking import attribute, elements
+from linksift.formats.reading import Content, Reading
+from linksift.model import Document
+
+_MASTERS = {"slideMaster": "slide master", "notesMaster": "notes master", "handoutMaster": "handout master"}
+
+
+def read(content: Content, reading: Reading) -> Document:
+    """Return the links of a .pptx file, with slides numbered in the order in which they are shown."""
+    package = Package(content, reading, "ppt/presentation.xml")
+    relationships = package.relationships(package.main)
+    slides = relationships.parts("slide")
+    with reading.tolerating():
+        keys = (attribute(slide.attributes, "id") for slide in elements(package.archive, package.main, {"sldId"}))
+        slides = [relationships.internal[key].target for key in keys if key in relationships.internal]
+    for number, slide in enumerate(slides, 1):
+        package.read_part(slide, f"slide {number}")
+    for type, name in _MASTERS.items():
+        for number, master in enumerate(dict.fromkeys(relationships.parts(type)), 1):
+            package.read_part(master, f"{name} {number}")
+            for index, layout in enumerate(package.relationships(master).parts("slideLayout"), 1):
+                package.read_part(layout, f"{name} {number}/layout {index}")
+    return package.finish("pptx")

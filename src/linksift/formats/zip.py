@@ -1,0 +1,59 @@
+"""Zip files: an Office document or an e-book if that is what they hold, else each member in turn."""
+
+from zipfile import ZipInfo
+
+from linksift.errors import FormatError, UnsupportedFormatError
+from linksift.formats.archive import Archive
+from linksift.formats.compression import GZIP_MAGIC
+from linksift.formats.detection import HEAD_SIZE, detect
+from linksift.formats.reading import Content, Reading
+from linksift.formats.registry import reader_for
+from linksift.model import Document, Link
+
+_BY_MIMETYPE = {b"application/epub+zip": "epub", b"application/vnd.oasis.opendocument.": "odf"}
+_BY_FOLDER = {"word/": "docx", "xl/": "xlsx", "ppt/": "pptx"}
+_RESOURCE_FORKS = "__MACOSX/"
+
+
+def read(content: Content, reading: Reading) -> Document:
+    """Return the links of every member, each with the member's name as its part."""
+    archive = Archive(content, reading)
+    if archive.is_encrypted():
+        raise FormatError("the zip file is encrypted with a password")
+    if format := _packaged_format(archive):
+        return reader_for(format).read(content, reading)
+    links: list[Link] = []
+    for name, member in archive.members:
+        if not name.startswith(_RESOURCE_FORKS):
+            links += member_links(archive, member, name, reading)
+    return reading.document("zip", links)
+
+
+def member_links(
+    archive: Archive, member: str | ZipInfo, part: str, reading: Reading, content_type: str | None = None
+) -> list[Link]:
+    """Return the links of a member of any format. An image or the like is passed over without being unpacked."""
+    name = member if isinstance(member, str) else member.filename
+    with reading.at(part).tolerating():
+        head = archive.head(member, HEAD_SIZE)
+        try:
+            format = None if head.startswith(GZIP_MAGIC) else detect(head, name, content_type)
+        except UnsupportedFormatError:
+            return []
+        return reading.embedded(archive.read(member), part, format=format, name=name)
+    return []
+
+
+def _packaged_format(archive: Archive) -> str | None:
+    if "mimetype" in archive:
+        mimetype = archive.head("mimetype", 100).strip()
+        for start, format in _BY_MIMETYPE.items():
+            if mimetype.startswith(start):
+                return format
+    if "[Content_Types].xml" in archive or "_rels/.rels" in archive:
+        for folder, format in _BY_FOLDER.items():
+            if any(name.lower().startswith(folder) for name, _ in archive.members):
+                return format
+    if "META-INF/container.xml" in archive and any(name.endswith(".opf") for name, _ in archive.members):
+        return "epub"
+    return "odf" if "META-INF/manifest.xml" in archive and "content.xml" in archive else None
