@@ -103,7 +103,7 @@ def _opening_markup(text: bytes) -> str | None:
 def _json(text: bytes) -> str | None:
     tokens = re.match(_JSON_TOKENS, text)
     valid = tokens[0] if tokens else b""
-    if re.search(rb"[}\]][ \t]*[\r\n]\s*[{\[]", valid) and b'"' in valid:
+    if re.match(rb"[^\r\n]*[}\]][ \t]*[\r\n]\s*[{\[]", valid) and b'"' in valid:
         return "jsonl"
     rest = text[len(valid) :]
     if b'"' not in valid or (rest and not (rest.isalpha() and len(rest) < _JSON_CUT_WORD)):
