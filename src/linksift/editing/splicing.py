@@ -77,5 +77,7 @@ def _with_shifts(data: bytes, edits: Iterable[Edit]) -> Iterator[tuple[int, int,
         if in_force(start) != _TO_ASCII:
             start -= len(shifts.get(start, b""))
             before = b"" if in_force(start) == _TO_ASCII else _TO_ASCII
+        if in_force(end) != _TO_ASCII and data.startswith(_TO_ASCII, end):
+            end += len(_TO_ASCII)
         after = b"" if in_force(end) == _TO_ASCII or _JIS_SHIFT.match(data, end) else in_force(end)
         yield start, end, before + text.encode("ascii") + after

@@ -8,8 +8,13 @@ from markdown_it import MarkdownIt
 
 import linksift
 
-# Examples by their text: why linksift differs on purpose, and the links that it lists.
-DIFFERENCES = {}
+# The examples where linksift differs on purpose: its links, and markdown-it's.
+DIFFERENCES = {
+    # A bare link in Markdown needs a scheme or `www.`, unless `bare_domains="all"`.
+    "foo@bar.example.com\n": ([], ["foo@bar.example.com"]),
+    # To a browser, `src` on an unknown element is no URL.
+    'Foo <responsive-image src="foo.jpg" />\n': ([], ["foo.jpg"]),
+}
 
 
 def examples(shared, name):
@@ -21,7 +26,6 @@ def examples(shared, name):
 def oracle():
     parser = MarkdownIt("commonmark", {"linkify": True, "store_labels": True})
     parser.enable(["table", "strikethrough", "linkify"])
-    parser.linkify.set({"fuzzy_email": False})
     parser.validateLink = lambda url: True
     parser.normalizeLink = parser.normalizeLinkText = lambda url: url
     return parser
@@ -36,16 +40,14 @@ def flattened(tokens):
 def expected_links(parser, example):
     environment = {}
     tokens = list(flattened(parser.parse(example, environment)))
+    # linksift lists a reference where its URL is written: once at each definition, and not at its uses.
     definitions = [*environment.get("references", {}).values(), *environment.get("duplicate_refs", [])]
     found = [definition["href"] for definition in definitions]
     for token, following in zip(tokens, tokens[1:] + tokens[:1], strict=True):
         if token.type in ("html_block", "html_inline"):
             elements = html5lib.parseFragment(token.content).iter()
             found += [element.get(name) for element in elements for name in ("href", "src")]
-        elif token.markup == "linkify" and token.type == "link_open":
-            # It also links domains that have neither a scheme nor `www.`, which GitHub does not.
-            found += [following.content] if re.match(r"www\.|[a-z]+:", following.content) else []
-        elif token.markup == "autolink" and token.type == "link_open":
+        elif token.markup in ("autolink", "linkify") and token.type == "link_open":
             found.append(following.content)
         elif token.type in ("link_open", "image") and "label" not in token.meta:
             found.append(token.attrs.get("href") or token.attrs.get("src"))
@@ -62,7 +64,7 @@ def test_links_agree_with_markdown_it(shared, name):
         found = sorted(link.raw for link in linksift.extract(example, format="markdown"))
         if found != (expected := expected_links(parser, example)):
             disagreements[example] = (found, expected)
-    assert disagreements == {}
+    assert disagreements == DIFFERENCES
 
 
 @pytest.mark.parametrize("name", ["commonmark", "gfm"])
@@ -70,5 +72,6 @@ def test_every_link_can_be_replaced(shared, name):
     for example in examples(shared, name):
         count = len(linksift.extract(example, format="markdown"))
         new_urls = [f"https://new.example/{number}" for number in range(count)]
-        rewritten = linksift.rewrite(example, lambda link, urls=iter(new_urls): next(urls), format="markdown")
+        waiting = new_urls[::-1]
+        rewritten = linksift.rewrite(example, lambda link, waiting=waiting: waiting.pop(), format="markdown")
         assert [link.url for link in linksift.extract(rewritten, format="markdown")] == new_urls, example

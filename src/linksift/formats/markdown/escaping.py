@@ -7,11 +7,25 @@ and a backslash does not prevent that.
 import re
 
 from linksift.errors import RewriteError
+from linksift.urls.resolver import trim
 
 _REFERENCE = r"&(?=#?[0-9A-Za-z]+;)"
 _IN_DESTINATION = re.compile(rf'[\\|`<>"\x00-\x1f\x7f]|{_REFERENCE}')
 _SPELLINGS = {"\\": "\\\\", "|": "\\|", "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\0": "%00"}
 _SIMPLY_PAIRED = re.compile(r"(?:[^()]|\([^()]*+\))*+")
+_BLOCK_START = re.compile(
+    r"""^[-+*_=~\[!?:] | ^\#(?=\#*$) | ^[0-9](?=[0-9]*[.)]$)
+    | (?:^|(?<=^<)) (?:[!?]|[/A-Za-z](?=[A-Za-z0-9-]*(?:\ |/?$)))""",
+    re.VERBOSE,
+)
+_MARKUP_IN_PROSE = re.compile(
+    r"""[<`] | (?<=\])\( | (?<=\[)\^
+    | [*_~](?=[\W_]{0,32}$)  # A mark at the end is taken for a delimiter,
+    | (?:[*~]|(?<![^\W_])_)(?=[^\x00-\x7f])  # and so is one that opens words in another script.
+    """,
+    re.VERBOSE,
+)
+_BRACKETED_BUT_NO_HOST = re.compile(r"\[(?![0-9A-Fa-f]*:[0-9A-Fa-f:.]+\])([^\[\]]*)\]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{1,31}:")
 _PLAIN_MAILTO = re.compile(r"mailto:([\w.+-]+@[a-z0-9]{1,63}(?:\.[a-z0-9]{1,63})+)", re.ASCII)
 
@@ -31,11 +45,12 @@ def escape_unbracketed(url: str) -> str:
 
 def escape_first_on_line(written: str) -> str:
     """Keep a destination that has a line of its own from beginning a heading, a list or an HTML block."""
-    return re.sub(r"^[-+*_=~#:]|^[0-9](?=[0-9]*[.)]$)|(?<=^<)[^&>\\]|^\[", _as_reference, written)
+    return _BLOCK_START.sub(_as_reference, written)
 
 
 def escape_autolink(url: str, unsafe: str = "") -> str:
     """For `<here>`, which knows no escapes. `unsafe` holds the characters that end the surrounding markup."""
+    url = re.sub("[\t\n\r]", "", trim(url))  # As the URL parser would.
     if not _SCHEME.match(url):
         raise RewriteError(f"a Markdown autolink cannot hold {url!r}, which has no scheme")
     return escape_code(re.sub(r"[\x00-\x20\x7f<>]", _percent_encoded, url), unsafe)
@@ -53,15 +68,14 @@ def escape_code(written: str, unsafe: str = "") -> str:
 
 
 def escape_bare(written: str, unsafe: str = "") -> str:
-    """For a link in running text. It uses no backslashes, since GitHub would take them for part of the URL."""
+    """For a link in running text. Markup is percent-encoded, since GitHub would keep a backslash in the URL."""
     if written.startswith("<"):  # Plain text's way to keep the neighbours out is an autolink here.
         return f"<{escape_autolink(written[1:-1], unsafe)}>"
-    markup = r"[\\<`]|(?<=\])\(|(?<=\[)\^|[*_~](?=[\W_]{0,32}$)"
-    written = re.sub(markup, _percent_encoded, written)
+    written = _MARKUP_IN_PROSE.sub(_percent_encoded, written).replace("\\", "\\\\")
     if "_" in unsafe:
         written = re.sub(r"(?<![^\W_])_|_(?![^\W_])", _percent_encoded, written)
     if "]" in unsafe:
-        written = re.sub(r"(?<![/@])\[([^\[\]]*)\]", r"%5B\1%5D", written)
+        written = _BRACKETED_BUT_NO_HOST.sub(r"%5B\1%5D", written)
     return re.sub(_REFERENCE, "&amp;", escape_code(written, re.sub(r"[_\]]", "", unsafe)))
 
 

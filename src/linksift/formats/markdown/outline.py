@@ -157,7 +157,7 @@ class Outline:
         return 2 if emphasis == "Strong" or self._source.startswith(b"~~", start) else 1
 
     def _start_emphasis(self, start: int, end: int) -> None:
-        literal = self.prose.is_link_at(start, end)
+        literal = self.prose.opens_in_link(start, end)
         self._literal_emphases.append(literal)
         if not literal:
             self.prose.close()
@@ -168,7 +168,7 @@ class Outline:
             self.prose.add(start, end, self._unsafe)
             return
         self._count_mark(chr(self._source[start]), -1)
-        if not self.prose.is_link_at(start, end):
+        if not self.prose.closes_in_link(start, end):
             self.prose.close()
 
     def _count_mark(self, mark: str, step: int) -> None:

@@ -40,15 +40,13 @@ class Prose:
             self._in_link = False
         self._end = end
 
-    def is_link_at(self, start: int, end: int) -> bool:
-        """Tell whether a link begins in the word before `start` and goes on after `end`."""
-        if self._start < 0:
-            return False
-        space = self._source.rfind(b" ", self._examined, start)
-        begun = _LINK_BEGINNING.search(self._source, max(space, self._examined), start)
-        self._in_link = bool(begun) or (self._in_link and space < 0)
-        self._examined = start
-        return self._in_link and bool(_MORE_LINK.match(self._source, end))
+    def opens_in_link(self, start: int, end: int) -> bool:
+        """Tell whether an opening delimiter is part of a link. Words in other scripts follow one without a space."""
+        return self._follows_link(start) and self._source[end : end + 1].isascii()
+
+    def closes_in_link(self, start: int, end: int) -> bool:
+        """Tell whether a closing delimiter is part of a link, although its emphasis began before that."""
+        return self._follows_link(start) and bool(_MORE_LINK.match(self._source, end))
 
     def close(self) -> None:
         """End the stretch: something that is not text comes next."""
@@ -56,3 +54,12 @@ class Prose:
             if _MAY_HOLD_LINK.search(self._source, self._start, self._end):
                 self.stretches.append(Stretch(self._start, self._end, self._unsafe))
             self._start = -1
+
+    def _follows_link(self, start: int) -> bool:
+        if self._start < 0:
+            return False
+        space = self._source.rfind(b" ", self._examined, start)
+        begun = _LINK_BEGINNING.search(self._source, max(space, self._examined), start)
+        self._in_link = bool(begun) or (self._in_link and space < 0)
+        self._examined = start
+        return self._in_link

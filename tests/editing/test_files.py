@@ -1,0 +1,44 @@
+import os
+import stat
+
+import pytest
+
+from linksift import SourceError
+from linksift.editing.files import write_atomically
+
+
+def test_keeps_the_mode_and_a_symbolic_link(tmp_path):
+    file, link = tmp_path / "file", tmp_path / "link"
+    file.write_bytes(b"old")
+    file.chmod(0o751)
+    link.symlink_to(file)
+    write_atomically(link, b"new")
+    assert (file.read_bytes(), stat.S_IMODE(file.stat().st_mode), link.is_symlink()) == (b"new", 0o751, True)
+    assert sorted(tmp_path.iterdir()) == [file, link]
+
+
+def test_a_new_file_gets_the_usual_mode(tmp_path):
+    write_atomically(tmp_path / "new", b"data")
+    (tmp_path / "usual").touch()
+    assert (tmp_path / "new").stat().st_mode == (tmp_path / "usual").stat().st_mode
+
+
+def test_a_failure_leaves_the_original_and_no_draft(tmp_path, monkeypatch):
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    file = tmp_path / "file"
+    file.write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(SourceError, match="file: no space left on device"):
+        write_atomically(file, b"new")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_refuses_a_read_only_file(tmp_path, monkeypatch):
+    file = tmp_path / "file"
+    file.write_bytes(b"old")
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # Root may write anything.
+    with pytest.raises(SourceError, match="read-only"):
+        write_atomically(file, b"new")
+    assert file.read_bytes() == b"old"
