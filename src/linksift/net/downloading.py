@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from linksift.errors import SourceError
-from linksift.formats.encodings import encoding_named
 from linksift.limits import Limits
 from linksift.net.targets import target_of, without_credentials
 from linksift.urls.resolver import parse_url
@@ -34,15 +33,16 @@ def download(url: str, limits: Limits) -> Download:
 
     from linksift.net.threads import in_thread
 
-    return in_thread(lambda: asyncio.run(_download_alone(url, limits))).result()
+    response = in_thread(lambda: asyncio.run(_fetch_alone(url, limits))).result()
+    return Download(response.url, response.content_type, response.charset, response.body)
 
 
-async def download_with(client: "Client", url: str, limits: Limits) -> Download:
+async def fetch_source(client: "Client", url: str, limits: Limits) -> "Response":
     """Like `download`, through a client whose policy names `url`."""
-    return _completed(await _fetch(client, url, limits), url, limits)
+    return _accepted(await _fetch(client, url, limits), url, limits)
 
 
-async def _download_alone(url: str, limits: Limits) -> Download:
+async def _fetch_alone(url: str, limits: Limits) -> "Response":
     import asyncio
 
     from linksift.net.client import Client
@@ -57,9 +57,9 @@ async def _download_alone(url: str, limits: Limits) -> Download:
                 # A public source cannot send us into the private network, but one that is inside it may move there.
                 (host,) = policy.named_hosts
                 if response.failure is not Failure.PRIVATE or not await client.is_private(host):
-                    return _completed(response, url, limits)
+                    return _accepted(response, url, limits)
             async with Client(replace(policy, allow_private=True)) as client:
-                return _completed(await _fetch(client, response.url, limits), url, limits)
+                return _accepted(await _fetch(client, response.url, limits), url, limits)
     except TimeoutError:
         raise SourceError(f"timed out after {limits.timeout:g} s", without_credentials(url)) from None
 
@@ -71,12 +71,11 @@ async def _fetch(client: "Client", url: str, limits: Limits) -> "Response":
     return await client.fetch(address, body=lambda answer: int(limits.document_size) + 1 if answer.ok else 0)
 
 
-def _completed(response: "Response", url: str, limits: Limits) -> Download:
+def _accepted(response: "Response", url: str, limits: Limits) -> "Response":
     source = without_credentials(url)
     if not response.ok:
         cause = response.reason if response.failure else f"the server answered {response.reason}"
         raise SourceError(f"{cause} (redirected to {response.hops[-1].target})" if response.hops else cause, source)
     if len(response.body) > limits.document_size:
         raise limits.exceeded("document_size", source)
-    charset = response.charset if encoding_named(response.charset or "") else None
-    return Download(response.url, response.content_type, charset, response.body)
+    return response

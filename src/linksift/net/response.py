@@ -7,6 +7,8 @@ from enum import Enum
 from http import HTTPStatus
 from typing import NamedTuple
 
+from linksift.formats.encodings import encoding_named
+
 TOO_MANY_REQUESTS = 429
 
 _CHARSET = re.compile(r""";\s*charset\s*=\s*["']?([^\s;"']+)""", re.IGNORECASE)
@@ -72,9 +74,12 @@ class Response:
 
     @property
     def reason(self) -> str:
-        """The failure, or the code with its standard phrase. It never holds credentials."""
-        if self.failure:
-            return self.detail or self.failure.value
+        """The failure, or else the `status_line`. It never holds credentials."""
+        return (self.detail or self.failure.value) if self.failure else self.status_line
+
+    @property
+    def status_line(self) -> str:
+        """The code with its standard phrase, not the server's own."""
         return f"{self.code} {_PHRASES.get(self.code or 0, '')}".rstrip()
 
     @property
@@ -84,6 +89,6 @@ class Response:
 
     @property
     def charset(self) -> str | None:
-        """The encoding label of the Content-Type header, known or not."""
+        """The encoding label of the Content-Type header. As in a browser, an unknown one counts as none."""
         found = _CHARSET.search(self.headers.get("Content-Type", ""))
-        return found[1] if found else None
+        return found[1] if found and encoding_named(found[1]) else None

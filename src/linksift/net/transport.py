@@ -38,6 +38,8 @@ _FAILURES = (
     (aiohttp.ClientResponseError, Failure.MALFORMED),
     (ValueError, Failure.INVALID_URL),
 )
+# OpenSSL refuses these servers, but browsers still open them.
+_OUTDATED_TLS = ("UNSAFE_LEGACY_RENEGOTIATION", "DH_KEY_TOO_SMALL", "WRONG_SIGNATURE_TYPE")
 
 
 class Transport:
@@ -125,6 +127,8 @@ def _explain(error: Exception, *, proxied: bool) -> tuple[Failure, str]:
         return Failure.CERTIFICATE, f"bad certificate: {problem.rstrip('.')}"
     if isinstance(error, aiohttp.ClientHttpProxyError):
         return Failure.PROXY, f"the proxy answered {error.status}"
+    if any(sign in str(error) for sign in _OUTDATED_TLS):
+        return Failure.MALFORMED, "the server's TLS is too outdated to connect to"
     if isinstance(error.__cause__, aiohttp.http_exceptions.ContentEncodingError):
         return Failure.MALFORMED, "the body is not compressed as its Content-Encoding says"
     failure = next((failure for kind, failure in _FAILURES if isinstance(error, kind)), Failure.DROPPED)

@@ -1,0 +1,64 @@
+"""Breakage that is already known, in a JSON file that is meant to be committed."""
+
+import json
+import os
+from collections.abc import Iterable
+from itertools import takewhile
+from operator import eq
+from pathlib import Path
+
+from linksift.checking.results import CheckResult, Status
+from linksift.checking.site import file_url
+from linksift.errors import OptionError
+from linksift.sources.locating import naming_failures
+
+VERSION = 1
+_BROKEN = (Status.DEAD, Status.UNSURE)
+
+
+class Baseline:
+    """Local files are named from the baseline's own folder, so it holds wherever the project is checked out."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = os.fspath(path)
+        self._folder = file_url(os.path.dirname(os.path.abspath(path))).split("/")  # noqa: PTH100, PTH120 (as in Site)
+        self._known: dict[str, str] = {}
+
+    def load(self, *, missing_ok: bool = False) -> None:
+        """Read the file, or raise a `LinksiftError`."""
+        if not os.path.lexists(self.path):
+            if missing_ok:
+                return
+            raise OptionError("there is no such baseline; add --update-baseline to write it", self.path)
+        with naming_failures(self.path):
+            data = Path(self.path).read_bytes()
+        try:
+            stored = json.loads(data)
+            version = stored["version"]
+            self._known = {**stored["links"]} if version == VERSION else {}
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise OptionError("this is not a linksift baseline", self.path) from None
+        if version != VERSION:
+            raise OptionError(
+                f"this baseline has version {version!r}; this linksift reads version {VERSION}", self.path
+            )
+
+    def update(self, results: Iterable[CheckResult]) -> int:
+        """Write the broken links among `results` in place of what was known, and return their number."""
+        from linksift.editing.files import write_atomically
+
+        self._known = {self._name(result.url): result.status.value for result in results if result.status in _BROKEN}
+        text = json.dumps({"version": VERSION, "links": dict(sorted(self._known.items()))}, indent=2)
+        write_atomically(self.path, f"{text}\n".encode())
+        return len(self._known)
+
+    def knows(self, result: CheckResult) -> bool:
+        """Tell whether a link is broken, and was at least as broken before."""
+        return result.status in _BROKEN and self._known.get(self._name(result.url)) in (result.status, Status.DEAD)
+
+    def _name(self, url: str) -> str:
+        if not url.startswith("file:///"):
+            return url
+        names = url.split("/")
+        shared = sum(1 for _ in takewhile(bool, map(eq, self._folder, names)))
+        return "/".join([".."] * (len(self._folder) - shared) + names[shared:])

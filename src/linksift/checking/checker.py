@@ -1,0 +1,148 @@
+"""The checker: takes links as they arrive, and gives one result for each distinct URL."""
+
+import os
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
+from contextlib import AsyncExitStack, aclosing
+from typing import TYPE_CHECKING, Self
+
+from linksift.checking.collecting import Collector, Uses
+from linksift.checking.local import LocalChecker
+from linksift.checking.results import CheckResult, Status, Verdict
+from linksift.checking.rules import Rules
+from linksift.checking.site import Site
+from linksift.model import Link
+from linksift.net.policy import Policy
+from linksift.net.response import Response
+from linksift.net.targets import WEB_PREFIXES, without_credentials
+from linksift.urls.parts import scheme_of
+
+if TYPE_CHECKING:
+    from linksift.checking.cache import Cache
+    from linksift.checking.remote import RemoteChecker
+    from linksift.net.client import Client
+
+DEFAULT_CACHE_AGE = 24 * 60 * 60
+
+_OFFLINE = Verdict(Status.SKIPPED, "not requested offline")
+
+
+class Checker:
+    """`add` the links of each document, then read `results` once, inside `async with`.
+
+    Give it a `client` to share one. Otherwise it makes its own from `policy`, if and when one is needed.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        policy: Policy,
+        *,
+        client: "Client | None" = None,
+        cache: str | os.PathLike[str] | None = None,
+        cache_age: float = DEFAULT_CACHE_AGE,
+    ) -> None:
+        self.rules = rules
+        self.problems: list[str] = []
+        """What went wrong beside the links, once the checker is closed."""
+        site = Site(rules)
+        self._policy = policy
+        self._client = client
+        self._collector = Collector(site, rules)
+        self._local = LocalChecker(site, rules)
+        self._remote: RemoteChecker | None = None
+        self._closing = AsyncExitStack()
+        self._cache: Cache | None = None
+        if cache is not None and not rules.offline:
+            from linksift.checking import cache as caching
+
+            hosts = policy.allow_private or sorted(policy.named_hosts)
+            conditions = (rules.anchors, sorted(rules.accept), hosts, sorted(policy.headers))
+            self._cache = caching.Cache(cache, cache_age, repr(conditions))
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._cache and (problem := self._cache.save()):
+            self.problems.append(problem)
+        await self._closing.aclose()
+
+    def __len__(self) -> int:
+        """The number of distinct URLs so far."""
+        return len(self._collector.uses)
+
+    @property
+    def client(self) -> "Client":
+        """The HTTP client. aiohttp is imported no sooner than this."""
+        if self._client is None:
+            from linksift.net.client import Client
+
+            self._client = Client(self._policy)
+            self._closing.push_async_exit(self._client)
+        return self._client
+
+    @property
+    def network_seems_down(self) -> bool:
+        """Whether hosts were tried and none answered. With the good ones taken from the cache, that says nothing."""
+        if self._remote is None or (self._cache and self._cache.hits):
+            return False
+        return self._remote.unreached > 0 and self._remote.reached == 0
+
+    def add(self, links: Sequence[Link], content: bytes | None = None) -> list[str]:
+        """Take links of one document, and return the URLs that are new. `content` is needed only if it is no file."""
+        return self._collector.add(links, content)
+
+    def start(self, urls: Iterable[str]) -> None:
+        """Begin to request URLs that `add` returned, while more links may still come."""
+        for url in urls:
+            if self._without_network(url, self._collector.uses[url]) is None:
+                self._remote_checker().request(url)
+
+    def learn(self, url: str, response: Response) -> None:
+        """Take the answer to a GET of `url`, with its body if that is a page, so that it is not asked for again."""
+        self._remote_checker().learn(url, response)
+
+    async def results(self) -> AsyncGenerator[CheckResult, None]:
+        """Yield a result for each URL: first those that need no request, then the others as their answers come."""
+        waiting: list[str] = []
+        for result in self._immediate(waiting):
+            yield result
+        if not waiting:
+            return
+        async with aclosing(self._remote_checker().verdicts(waiting)) as verdicts:
+            async for url, verdict in verdicts:
+                if self._cache:
+                    self._cache.put(url, verdict)
+                yield _result(url, verdict, self._collector.uses[url].places)
+
+    def _immediate(self, waiting: list[str]) -> Iterator[CheckResult]:
+        for url, uses in self._collector.uses.items():
+            if not uses.places:
+                yield _result(url, uses.verdict, uses.settled)
+            elif verdict := self._without_network(url, uses):
+                yield _result(url, verdict, uses.places)
+            else:
+                waiting.append(url)
+
+    def _without_network(self, url: str, uses: Uses) -> Verdict | None:
+        if uses.local and (verdict := self._local.verdict(url, uses.places)):
+            return verdict
+        if url.startswith("file:"):
+            return Verdict(Status.SKIPPED, "a file on another machine")
+        if not url.startswith(WEB_PREFIXES):
+            return Verdict(Status.SKIPPED, f"{scheme_of(url)}: links are not checked")
+        if self.rules.offline:
+            return _OFFLINE
+        return self._cache.get(url) if self._cache else None
+
+    def _remote_checker(self) -> "RemoteChecker":
+        if self._remote is None:
+            from linksift.checking.remote import RemoteChecker
+
+            self._remote = RemoteChecker(self.client, self.rules)
+            self._closing.push_async_callback(self._remote.close)
+        return self._remote
+
+
+def _result(url: str, verdict: Verdict, places: list[Link]) -> CheckResult:
+    return CheckResult(without_credentials(url), *verdict, tuple(places))

@@ -1,0 +1,148 @@
+"""Gather the places of each distinct URL. The loop over links is the hot path of an offline check."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from linksift.checking.local import file_content, format_of
+from linksift.checking.results import Status, Verdict
+from linksift.checking.rules import Rules
+from linksift.checking.site import NOWHERE, Address, LinkResolver, Site, is_rooted
+from linksift.checking.skips import ignored_lines, skipped_by_role, special_links
+from linksift.errors import LinksiftError
+from linksift.formats.compression import GZIP_MAGIC
+from linksift.model import Link
+from linksift.sources import is_url
+
+# A relative link in one of these leads to another member or to the web, not to a file beside it.
+_CONTAINERS = ("zip", "epub", "mail", "mbox", "msg", "warc")
+_PLACEHOLDER = re.compile(r"\{[{%]|\$\{|<[%?]|%7B%7B|\$%7B")
+
+_INVALID = Verdict(Status.DEAD, "not a valid URL")
+_EXCLUDED = Verdict(Status.SKIPPED, "excluded")
+_IGNORED = "ignored by a comment"
+_TEMPLATE = Verdict(Status.SKIPPED, "a template's placeholder")
+_NO_BASE = Verdict(Status.SKIPPED, "a relative link with nothing to resolve it against; see --root and --base")
+_FOREIGN_FILE = Verdict(Status.SKIPPED, "a file: link in a document that is not a local file")
+
+
+class Uses:
+    """The places of one URL: those that want it checked, and those `settled` without that."""
+
+    __slots__ = ("local", "places", "settled", "verdict")
+
+    def __init__(self) -> None:
+        self.places: list[Link] = []
+        self.local = False
+        """Whether one of the user's own documents has it. Only then may it lead to the disk."""
+        self.settled: list[Link] = []
+        self.verdict = _EXCLUDED
+
+    def settle(self, verdict: Verdict) -> list[Link]:
+        """Return the list for places that need no check, for this reason."""
+        self.verdict = verdict
+        return self.settled
+
+
+class _Document:
+    """What the links of one document have in common."""
+
+    __slots__ = ("address", "is_file", "is_own")
+
+    def __init__(self, link: Link, site: Site) -> None:
+        source, page = link.source, link.page
+        from_web = is_url(source or "") or not (page is None or (site.locate(page) and source))
+        self.is_own = not from_web and not (link.part and format_of(source) in _CONTAINERS)
+        self.is_file = self.is_own and os.path.isfile(source or "")  # noqa: PTH113 (never raises)
+        self.address: Address = site.address_of(source if self.is_file else None) if self.is_own else NOWHERE
+
+
+class Collector:
+    """`uses` has each URL in the order of its first appearance."""
+
+    def __init__(self, site: Site, rules: Rules) -> None:
+        self.uses: dict[str, Uses] = {}
+        self._site = site
+        self._rules = rules
+        self._file: tuple[str | None, bytes, set[int]] = (None, b"", set())
+        # Where a link goes, by how it is written: for those that mean the same everywhere, and in one folder.
+        self._everywhere: dict[tuple[bool, bool, str | None], dict[str, list[Link]]] = {}
+        self._folder: tuple[object, dict[str, list[Link]]] = (None, {})
+
+    def add(self, links: Sequence[Link], content: bytes | None = None) -> list[str]:
+        """Take links of one document, and return the URLs that need a check for the first time."""
+        if not links:
+            return []
+        document = _Document(links[0], self._site)
+        content, ignored = (content, ignored_lines(content)) if content else self._read(links[0], document)
+        special = special_links(links)
+        base_href = next((link.url for link in special if link.element == "base"), None)
+        resolver = LinkResolver(document.address, base_href)
+        skipped = dict(skipped_by_role(special, content)) if special else {}
+        if ignored:
+            skipped.update((link, _IGNORED) for link in links if link.line in ignored)
+        for link, reason in skipped.items():
+            url = link.url if link.absolute else resolver.resolve(link.url) or link.url
+            self._uses(url).settle(Verdict(Status.SKIPPED, reason)).append(link)
+        if skipped:
+            taken = set(map(id, skipped))
+            links = [link for link in links if id(link) not in taken]
+        return self._file_away(links, document, resolver, base_href)
+
+    def _file_away(
+        self, links: Sequence[Link], document: _Document, resolver: LinkResolver, base_href: str | None
+    ) -> list[str]:
+        kind = (document.is_own, document.is_file, document.address.top)
+        everywhere = self._everywhere.setdefault(kind, {})
+        folder = (kind, document.address.url.rpartition("/")[0], base_href)
+        if self._folder[0] != folder:
+            self._folder = (folder, {})
+        nearby = self._folder[1]
+        new: list[str] = []
+        for link in links:
+            written = link.url
+            places = everywhere.get(written) or nearby.get(written)
+            if places is None:
+                places = self._places_for(link, document, resolver, new)
+                if link.absolute or (base_href is None and is_rooted(written)):
+                    everywhere[written] = places
+                elif written[:1] not in "#?":
+                    nearby[written] = places
+            places.append(link)
+        return new
+
+    def _places_for(self, link: Link, document: _Document, resolver: LinkResolver, new: list[str]) -> list[Link]:
+        written = link.url
+        url = written if link.absolute else resolver.resolve(written)
+        uses = self._uses(url or written)
+        if self._rules.exclude and any(map(self._rules.excludes, (written, self._site.path_in_site(url or written)))):
+            return uses.settle(_EXCLUDED)
+        if _PLACEHOLDER.search(written):
+            return uses.settle(_TEMPLATE)
+        if not url:
+            return uses.settle(_INVALID if url is None else _NO_BASE)
+        if link.absolute and not document.is_file and url.startswith("file:"):
+            return uses.settle(_FOREIGN_FILE)
+        uses.local |= document.is_own
+        if not uses.places:
+            new.append(url)
+        return uses.places
+
+    def _uses(self, url: str) -> Uses:
+        uses = self.uses.get(url)
+        if uses is None:
+            uses = self.uses[url] = Uses()
+        return uses
+
+    def _read(self, link: Link, document: _Document) -> tuple[bytes, set[int]]:
+        """Return a local text file's content and its ignored lines. A long one comes in pieces, but is read once."""
+        if not document.is_file or link.start is None:
+            return b"", set()
+        if self._file[0] != link.source:
+            content = b""
+            with suppress(OSError, LinksiftError):
+                content = file_content(link.source or "", self._rules.limits)
+            content = b"" if content.startswith(GZIP_MAGIC) else content
+            self._file = (link.source, content, ignored_lines(content))
+        return self._file[1:]

@@ -1,0 +1,29 @@
+"""Read a web page through the checker's own client, so that it gets its headers and is fetched only once."""
+
+import io
+from dataclasses import replace
+
+from linksift.checking.checker import Checker
+from linksift.errors import SourceError
+from linksift.formats.dispatch import read_file
+from linksift.formats.extraction import start_reading
+from linksift.model import Document
+from linksift.net.downloading import fetch_source
+from linksift.net.targets import without_credentials
+from linksift.sources import SourceReader
+
+
+async def add_page(checker: Checker, url: str, reader: SourceReader) -> list[Document]:
+    """Give the checker the links of a URL that its policy names, or raise a `LinksiftError`."""
+    source = without_credentials(url)
+    if checker.rules.offline:
+        raise SourceError("a web page cannot be read offline", source)
+    response = await fetch_source(checker.client, url, reader.options.limits)
+    checker.learn(response.url, replace(response, hops=()))
+    reading = start_reading(reader.options, source, response.url, reader.encoding or response.charset)
+    name = response.url.partition("?")[0].rpartition("/")[2]
+    body = io.BytesIO(response.body)
+    documents = list(read_file(body, reading, reader.format, name=name, content_type=response.content_type))
+    for document in documents:
+        checker.add(document.links, response.body)
+    return documents

@@ -1,0 +1,169 @@
+"""Check web links: each page is asked for once, whatever number of fragments point into it."""
+
+import asyncio
+from collections import Counter, defaultdict, deque
+from collections.abc import AsyncGenerator, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from linksift.checking.anchors import ANCHOR_FORMATS, Anchors, anchor_name, anchors_of
+from linksift.checking.results import Status, Verdict
+from linksift.checking.rules import Rules
+from linksift.checking.verdicts import judge
+from linksift.errors import LinksiftError
+from linksift.formats.registry import BY_CONTENT_TYPE
+from linksift.limits import MIB
+from linksift.net.response import TOO_MANY_REQUESTS, Failure, Hop, Response
+from linksift.net.targets import without_credentials
+
+if TYPE_CHECKING:
+    from linksift.net.client import Client
+
+ANCHOR_PAGE_SIZE = 16 * MIB
+
+_WORKING = (Status.OK, Status.MOVED)
+_DOUBTED = (Status.DEAD, Status.UNSURE)
+_UNREACHED = {
+    Failure.NO_SUCH_HOST,
+    Failure.LOOKUP,
+    Failure.REFUSED,
+    Failure.UNREACHABLE,
+    Failure.TIMEOUT,
+    Failure.PROXY,
+}
+
+
+class _Page(NamedTuple):
+    verdict: Verdict
+    anchors: Anchors | None = None
+
+    def verdict_for(self, url: str) -> Verdict:
+        verdict = self.verdict
+        fragment = url.partition("#")[2]
+        # A fragment that a redirect gives replaces the link's own, as in a browser.
+        if self.anchors and (name := anchor_name(url)) and "#" not in (verdict.final_url or ""):
+            verdict = self.anchors.judge(verdict, name)
+        if fragment and verdict.final_url and "#" not in verdict.final_url:
+            verdict = verdict._replace(final_url=f"{verdict.final_url}#{fragment}")
+        if verdict.replacement and without_credentials(url) != url:
+            return verdict._replace(replacement=None)
+        if fragment and verdict.replacement:
+            return verdict._replace(replacement=f"{verdict.replacement.partition('#')[0]}#{fragment}")
+        return verdict
+
+
+class _Job:
+    __slots__ = ("page", "started", "url", "wants_anchors")
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.wants_anchors = self.started = False
+        self.page: asyncio.Future[_Page] = asyncio.get_running_loop().create_future()
+
+
+class RemoteChecker:
+    """Each host has a queue and a few workers of its own, so a waiting URL costs little and holds up no other host."""
+
+    def __init__(self, client: "Client", rules: Rules) -> None:
+        self.reached = self.unreached = 0
+        """The pages whose host did and did not answer at all."""
+        self._client = client
+        self._rules = rules
+        self._jobs: dict[str, _Job] = {}
+        self._queues: defaultdict[str, deque[_Job]] = defaultdict(deque)
+        self._busy: Counter[str] = Counter()
+        self._workers: set[asyncio.Task[None]] = set()
+
+    def request(self, url: str) -> "asyncio.Future[_Page]":
+        """See that a URL gets checked. A page is asked for again only if its anchors are wanted after all."""
+        page = url.partition("#")[0]
+        wants_anchors = self._rules.anchors and bool(anchor_name(url))
+        job = self._jobs.get(page)
+        if job is None or (wants_anchors and job.started and not job.wants_anchors):
+            job = self._jobs[page] = _Job(page)
+            self._enqueue(job)
+        job.wants_anchors |= wants_anchors
+        return job.page
+
+    def learn(self, url: str, response: Response) -> None:
+        """Take the answer to a GET that someone else made, with its body if that is HTML or Markdown."""
+        job = self._jobs[url.partition("#")[0]] = _Job(url)
+        job.started = job.wants_anchors = True
+        job.page.set_result(self._page(response, self._rules.anchors))
+
+    async def verdicts(self, urls: Iterable[str]) -> AsyncGenerator[tuple[str, Verdict], None]:
+        """Yield each URL with its verdict, as the answers come."""
+        waiting: defaultdict[asyncio.Future[_Page], list[str]] = defaultdict(list)
+        for url in urls:
+            waiting[self.request(url)].append(url)
+        finished: asyncio.Queue[asyncio.Future[_Page]] = asyncio.Queue()
+        for page in waiting:
+            page.add_done_callback(finished.put_nowait)
+        while waiting:
+            page = await finished.get()
+            for url in waiting.pop(page):
+                yield url, page.result().verdict_for(url)
+
+    async def close(self) -> None:
+        """Abandon what is left."""
+        for worker in self._workers:
+            worker.cancel()
+        await asyncio.gather(*self._workers, return_exceptions=True)
+
+    def _enqueue(self, job: _Job) -> None:
+        host = job.url.split("/", 3)[2]
+        self._queues[host].append(job)
+        if self._busy[host] < self._client.policy.host_concurrency:
+            self._busy[host] += 1
+            worker = asyncio.create_task(self._work(host))
+            self._workers.add(worker)
+            worker.add_done_callback(self._workers.discard)
+
+    async def _work(self, host: str) -> None:
+        queue = self._queues[host]
+        while queue:
+            job = queue.popleft()
+            job.started = True
+            try:
+                job.page.set_result(await self._check(job))
+            except Exception as error:
+                job.page.set_exception(error)
+        self._busy[host] -= 1
+
+    async def _check(self, job: _Job) -> _Page:
+        follow = self._is_wanted if self._rules.exclude else None
+        if job.wants_anchors:
+            return self._page(await self._client.fetch(job.url, body=self._body_size, follow=follow), True)
+        response = await self._client.fetch(job.url, method="HEAD", follow=follow, persist=False)
+        # Many servers answer HEAD wrongly, in every way there is. One that asks for a rest gets no more requests.
+        if response.code != TOO_MANY_REQUESTS and judge(response, self._rules.accept).status in _DOUBTED:
+            response = await self._client.fetch(job.url, follow=follow)
+        return self._page(response, False)
+
+    async def _is_wanted(self, hop: Hop) -> bool:
+        return not self._rules.excludes(hop.target)
+
+    def _body_size(self, response: Response) -> int:
+        return int(min(ANCHOR_PAGE_SIZE, self._rules.limits.document_size)) if _anchor_format(response) else 0
+
+    def _page(self, response: Response, with_anchors: bool) -> _Page:
+        verdict = judge(response, self._rules.accept)
+        if response.code is None and not response.hops and response.failure in _UNREACHED:
+            self.unreached += 1
+        elif response.hops or verdict.status is not Status.SKIPPED:
+            self.reached += 1
+        format = _anchor_format(response) if with_anchors and verdict.status in _WORKING else None
+        return _Page(verdict, self._anchors(response, format) if format else None)
+
+    def _anchors(self, response: Response, format: str) -> Anchors:
+        try:
+            anchors = anchors_of(response.body, format, self._rules.limits, response.charset)
+        except LinksiftError as error:
+            return Anchors(set(), f"the page could not be read: {error.cause}")
+        if response.failure:
+            return anchors._replace(doubt=f"the page broke off: {response.reason}")
+        return anchors._replace(doubt="the page is too long to read to its end") if response.truncated else anchors
+
+
+def _anchor_format(response: Response) -> str | None:
+    format = BY_CONTENT_TYPE.get(response.content_type or "text/html")
+    return format if format in ANCHOR_FORMATS and response.code in (200, 203) else None

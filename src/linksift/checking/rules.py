@@ -1,0 +1,55 @@
+"""The user's choices of what to check and what to accept, checked once."""
+
+import os
+import re
+from collections.abc import Iterable
+
+from linksift.errors import OptionError
+from linksift.formats.options import page_address
+from linksift.limits import DEFAULT_LIMITS, Limits
+from linksift.selection import Patterns, _compiled
+
+Codes = int | str | Iterable[int | str]
+
+
+class Rules:
+    """The options are those of `check`. `sources` are the files and folders that the user named."""
+
+    def __init__(
+        self,
+        *,
+        root: str | os.PathLike[str] | None = None,
+        base: str | None = None,
+        sources: Iterable[str] = (),
+        offline: bool = False,
+        anchors: bool = True,
+        exclude: Patterns = (),
+        accept: Codes = (),
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> None:
+        self.root = None if root is None else os.fspath(root)
+        if self.root is not None and not os.path.isdir(self.root):  # noqa: PTH112 (never raises)
+            raise OptionError(f"root must be a folder, and {self.root!r} is none")
+        self.base = page_address(base)
+        if self.base and not self.base.startswith(("http://", "https://")):
+            raise OptionError("base must be an http or https URL")
+        self.sources = tuple(sources)
+        self.offline = offline
+        self.anchors = anchors
+        self.exclude = _compiled(exclude)
+        self.accept = frozenset(
+            code for entry in ([accept] if isinstance(accept, int | str) else accept) for code in _codes(entry)
+        )
+        self.limits = limits
+
+    def excludes(self, url: str) -> bool:
+        """Tell whether one of the `exclude` patterns is found in `url`."""
+        return any(pattern.search(url) for pattern in self.exclude)
+
+
+def _codes(entry: int | str) -> range:
+    found = re.fullmatch(r"([1-9][0-9]{2})(?:-([1-9][0-9]{2}))?", str(entry).strip())
+    codes = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+    if not codes:
+        raise OptionError(f"accept takes status codes such as 403 and ranges such as 500-599, not {entry!r}")
+    return codes

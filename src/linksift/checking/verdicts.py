@@ -1,0 +1,90 @@
+"""What an HTTP answer says about a link. In doubt, a link is `unsure` and not `dead`."""
+
+import re
+from collections.abc import Container
+from itertools import takewhile
+
+from linksift.checking.results import Status, Verdict
+from linksift.net.response import Failure, Response
+from linksift.net.targets import target_of
+
+_DEAD_CODES = (404, 410)
+_BY_FAILURE = {
+    Failure.NO_SUCH_HOST: Status.DEAD,
+    Failure.LOOKUP: Status.DEAD,
+    Failure.REFUSED: Status.DEAD,
+    Failure.CERTIFICATE: Status.DEAD,
+    Failure.TLS: Status.DEAD,
+    Failure.INVALID_URL: Status.DEAD,
+    Failure.REDIRECT_LOOP: Status.DEAD,
+    Failure.NOT_WEB: Status.SKIPPED,
+    Failure.PRIVATE: Status.SKIPPED,
+    Failure.VETOED: Status.SKIPPED,
+}
+_ADVICE = {
+    Failure.PRIVATE: "{}; --allow-private checks it",
+    Failure.VETOED: "redirects to an excluded address",
+}
+
+# Headers with which Cloudflare, AWS and Vercel mark a challenge, whatever its status code.
+_BOT_WALL_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
+_BOT_WALL_CODE = 999
+
+_HOME_PATH = r"(?i)(/[a-z]{2}([-_][a-z]{2,4})?)?(/(home|(index|default|home)\.\w+))?/?"
+_LOGIN_WORDS = "log[-_]?(in|on)|sign[-_]?(in|on|up)|sso|saml2?|o?auth2?|authwall|authorize|authenticate|servicelogin"
+_LOGIN_ADDRESS = rf"(?i)^(login|signin|sso|auth|accounts?)\.|/(wp-)?({_LOGIN_WORDS})(/|\.\w+$|$)"
+
+
+def judge(response: Response, accept: Container[int]) -> Verdict:
+    """Return the verdict on a page. `final_url` and `replacement` have a fragment only if a redirect gave one."""
+    final_url = _with_fragment(response.hops[-1].target, response) if response.hops else None
+    status, reason = _status(response, accept)
+    permanent = list(takewhile(lambda hop: hop.permanent and hop.code not in accept, response.hops))
+    if status is not Status.OK or not permanent or not final_url:
+        return Verdict(status, reason, response.code, final_url)
+    # What follows a temporary redirect is not the link's new address.
+    new = permanent[-1].target
+    reason = f"moved permanently ({permanent[0].code})"
+    if landing := _landing(permanent[0].url, new) or _landing(permanent[0].url, final_url):
+        return Verdict(Status.MOVED, f"{reason} to {landing}", response.code, final_url)
+    return Verdict(Status.MOVED, reason, response.code, final_url, new)
+
+
+def _status(response: Response, accept: Container[int]) -> tuple[Status, str]:
+    code, failure = response.code, response.failure
+    # If only the body broke off, the code has already said whether the page is there.
+    if failure and (code is None or failure in _BY_FAILURE):
+        return _BY_FAILURE.get(failure, Status.UNSURE), _ADVICE.get(failure, "{}").format(response.reason)
+    if code in accept:
+        return Status.OK, f"{response.status_line}, which is accepted"
+    if code == _BOT_WALL_CODE or any(name in response.headers for name in _BOT_WALL_HEADERS):
+        return Status.UNSURE, f"a bot wall ({response.status_line})"
+    if code and 200 <= code < 300:
+        return Status.OK, response.status_line
+    return Status.DEAD if code in _DEAD_CODES else Status.UNSURE, response.status_line
+
+
+def _with_fragment(url: str, response: Response) -> str:
+    """A redirect's fragment lasts until another replaces it."""
+    fragments = [hop.target.partition("#")[2] for hop in response.hops if "#" in hop.target]
+    return url if "#" in url or not fragments else f"{url}#{fragments[-1]}"
+
+
+def _landing(old: str, new: str) -> str:
+    """Name the catch-all page that a redirect lands on, or return "" if it leads to the same thing elsewhere."""
+    if _is_login(new) and not _is_login(old):
+        return "a login page"
+    return "a home page" if _is_home(new) and not (_is_home(old) and ("?" in new or "?" not in old)) else ""
+
+
+def _is_home(url: str) -> bool:
+    return bool(re.fullmatch(_HOME_PATH, _host_and_path(url)[1]))
+
+
+def _is_login(url: str) -> bool:
+    return bool(re.search(_LOGIN_ADDRESS, "".join(_host_and_path(url))))
+
+
+def _host_and_path(url: str) -> tuple[str, str]:
+    target = target_of(url)
+    return (target.host, target.path.partition("?")[0]) if target else ("", "")

@@ -1,0 +1,59 @@
+"""The HTML report."""
+
+from collections import Counter
+from typing import TextIO
+
+from linksift.checking.results import CheckResult, Status
+from linksift.checking.run import NEEDS_ATTENTION, Run
+from linksift.net.targets import WEB_PREFIXES
+from linksift.output.checks.wording import explanation
+from linksift.output.listings import place_of
+from linksift.output.report import Cell, Column, Total, bar_chart, page, paragraph, table, totals
+from linksift.output.report.shell import Tone
+from linksift.urls.parts import host_of
+
+_TONES: dict[Status, Tone] = {
+    Status.DEAD: "bad",
+    Status.UNSURE: "warning",
+    Status.MOVED: "note",
+    Status.OK: "good",
+    Status.SKIPPED: "",
+}
+_COLUMNS = (
+    Column("Status", "badge", filter=True),
+    Column("URL", "url"),
+    Column("Host", "label", filter=True),
+    Column("Where", "place"),
+    Column("Uses", "number"),
+)
+
+
+def write(out: TextIO, run: Run) -> None:
+    """Write the whole page."""
+    out.write(page(f"Link check of {run.title}", sections(run)))
+
+
+def sections(run: Run) -> list[str]:
+    """Return the report's sections, for this page or a larger one."""
+    counts = run.counts()
+    wanting = run.having(*NEEDS_ATTENTION)
+    rest = run.having(Status.OK, Status.SKIPPED)
+    # Whoever mends a link needs each of its places; for the rest, the first will do.
+    rows = [_row(result, place, run) for result in wanting for place in dict.fromkeys(map(place_of, result.places))]
+    return [
+        totals(Total(status.capitalize(), counts[status], tone) for status, tone in _TONES.items()),
+        bar_chart("Hosts that need attention", Counter(map(_host, wanting))),
+        table("Needs attention", _COLUMNS, rows)
+        if rows
+        else paragraph("Needs attention", "No link is dead, unsure or moved.", tone="good"),
+        table("Other links", _COLUMNS, (_row(each, place_of(each.places[0]), run) for each in rest)) if rest else "",
+    ]
+
+
+def _row(result: CheckResult, place: str, run: Run) -> list[Cell | str | int]:
+    url = Cell(result.url, explanation(result, run), clickable=result.status is not Status.SKIPPED)
+    return [Cell(result.status.value, tone=_TONES[result.status]), url, _host(result), place, len(result.places)]
+
+
+def _host(result: CheckResult) -> str:
+    return host_of(result.url) if result.url.startswith(WEB_PREFIXES) else "(no host)"
