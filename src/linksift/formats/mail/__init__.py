@@ -1,0 +1,1 @@
+"""Mail: `message`, `mbox` and `outlook` are the readers, and the other modules their layers."""

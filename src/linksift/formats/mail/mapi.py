@@ -1,0 +1,134 @@
+"""Outlook's model of a message, numbered properties, which .msg files and winmail.dat both store."""
+
+from dataclasses import dataclass, field
+from email.message import Message
+from enum import IntEnum
+
+from linksift.errors import FormatError
+from linksift.formats.mail import bodies, compressed_rtf, headers, parts
+from linksift.formats.mail.mime import parse_headers
+from linksift.formats.reading import Reading
+from linksift.formats.rtf import code_pages
+from linksift.model import Document, Link
+
+
+class Property(IntEnum):
+    """The properties that are read (MS-OXPROPS)."""
+
+    SUBJECT = 0x0037
+    TRANSPORT_HEADERS = 0x007D
+    SENDER_NAME = 0x0C1A
+    SENDER_ADDRESS = 0x0C1F
+    DISPLAY_CC = 0x0E03
+    DISPLAY_TO = 0x0E04
+    BODY = 0x1000
+    RTF_BODY = 0x1009
+    HTML_BODY = 0x1013
+    DISPLAY_NAME = 0x3001
+    ATTACHED_DATA = 0x3701
+    SHORT_FILE_NAME = 0x3704
+    FILE_NAME = 0x3707
+    ATTACHED_ADDRESS = 0x370D
+    CONTENT_TYPE = 0x370E
+    INTERNET_CODE_PAGE = 0x3FDE
+    CODE_PAGE = 0x3FFD
+    SENDER_SMTP_ADDRESS = 0x5D01
+
+
+INTEGER, OBJECT, BYTE_STRING, STRING, BINARY = 0x0003, 0x000D, 0x001E, 0x001F, 0x0102
+"""The types of property that are read."""
+
+
+@dataclass(slots=True)
+class Item:
+    """A message or an attachment."""
+
+    values: dict[int, bytes | str | int] = field(default_factory=dict)
+    attachments: list["Item"] = field(default_factory=list)
+    message: "Item | None" = None
+    """The message that an attachment is, if it is one."""
+    problem: str = ""
+    """Why some or all of it is missing."""
+
+    def store(self, number: int, value_type: int, value: bytes) -> None:
+        """Keep a property as it was stored."""
+        if value_type == INTEGER:
+            self.values[number] = int.from_bytes(value[:4], "little")
+        else:
+            self.values[number] = value.decode("utf-16le", "replace") if value_type == STRING else value
+
+    def binary(self, number: Property) -> bytes:
+        """Return a binary property, or nothing."""
+        value = self.values.get(number)
+        return value if isinstance(value, bytes) else b""
+
+    def text(self, *choices: Property) -> str:
+        """Return the first of these properties that has any text."""
+        for number in choices:
+            value = self.values.get(number)
+            if value and not isinstance(value, int):
+                encoding = self.encoding(Property.CODE_PAGE)
+                if text := bodies.as_text(value.rstrip(b"\0") if isinstance(value, bytes) else value, encoding):
+                    return text.rstrip("\0")
+        return ""
+
+    def encoding(self, number: Property) -> str | None:
+        """Return the encoding that a property names by its code page."""
+        code_page = self.values.get(number)
+        return code_pages.encoding_of(code_page) if isinstance(code_page, int) else None
+
+
+def read_item(message: Item, reading: Reading) -> Document:
+    """Return the links of a message's headers, body and attachments."""
+    if message.problem:
+        reading.note(message.problem)
+    fields = _headers_of(message)
+    links = headers.links_in(fields, reading) + _body_links(message, reading)
+    names = parts.Names()
+    for attachment in message.attachments:
+        name = attachment.text(Property.FILE_NAME, Property.SHORT_FILE_NAME, Property.DISPLAY_NAME)
+        here = reading.at(names.next(name, "message/rfc822" if attachment.message else ""))
+        with here.tolerating():
+            links += _attachment_links(attachment, name, here)
+    return headers.described(reading.document("msg", links), fields)
+
+
+def _headers_of(message: Item) -> Message:
+    """Return the headers that the message arrived with, filled in from the properties where it has none."""
+    block = message.text(Property.TRANSPORT_HEADERS).lstrip()
+    fields = parse_headers(block.partition("\n")[2] if block.startswith("Microsoft Mail") else block)
+    address = message.text(Property.SENDER_SMTP_ADDRESS, Property.SENDER_ADDRESS)
+    stored = {
+        "subject": message.text(Property.SUBJECT),
+        "from": message.text(Property.SENDER_NAME) + (f" <{address}>" if "@" in address else ""),
+        "to": message.text(Property.DISPLAY_TO),
+        "cc": message.text(Property.DISPLAY_CC),
+    }
+    for name, value in stored.items():
+        if name not in fields:
+            fields[name] = value
+    return fields
+
+
+def _body_links(message: Item, reading: Reading) -> list[Link]:
+    """Read the richest body. Outlook derives the others from it, and wraps their addresses."""
+    page = message.values.get(Property.HTML_BODY)
+    if page and not isinstance(page, int):
+        return bodies.html_links(page, message.encoding(Property.INTERNET_CODE_PAGE), reading.at("html body"))
+    if packed := message.binary(Property.RTF_BODY):
+        here = reading.at("rtf body")
+        with here.tolerating():
+            return bodies.rtf_links(compressed_rtf.decompress(packed, here), here)
+    return bodies.plain_links(message.text(Property.BODY), reading.at("text body"))
+
+
+def _attachment_links(attachment: Item, name: str, reading: Reading) -> list[Link]:
+    if attachment.problem:
+        raise FormatError(attachment.problem)
+    if attachment.message:
+        return read_item(attachment.message, reading.inside()).links
+    if data := attachment.binary(Property.ATTACHED_DATA):
+        content_type = attachment.text(Property.CONTENT_TYPE).partition(";")[0].lower()
+        return parts.attachment_links(data, name, content_type, None, reading)
+    address = attachment.text(Property.ATTACHED_ADDRESS)  # A file that was shared from the cloud.
+    return [reading.link(address, text=name)] if address else []

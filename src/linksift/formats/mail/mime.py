@@ -1,0 +1,104 @@
+"""Split a MIME message into its parts, and undo their transfer encodings.
+
+The standard library reads the headers. Bodies are cut out here, as spans of the one buffer, since
+its parser goes line by line, has no cap on parts, and does not keep a forwarded message's bytes.
+"""
+
+import binascii
+import re
+from collections.abc import Iterator
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.parser import HeaderParser
+from email.utils import collapse_rfc2231_value
+
+from linksift.formats.encodings import decode
+
+_MAX_FIELD = 16 * 1024
+_MAX_HEADERS = 1024 * 1024
+_HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]++[ \t]*+:(?!//)[^\n]*+\n?(?:[ \t][^\n]*+\n?)*+)*+")
+_BLANK_LINE = re.compile(rb"\r*\n")
+_SPACE_BEFORE_COLON = re.compile(r"^([!-9;-~]+)[ \t]+:", re.MULTILINE)
+_ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bq]\?[^?]*\?=\s*?)+(?!\s*=\?)", re.IGNORECASE)
+_SOFT_BREAK_PADDING = re.compile(rb"=[ \t]+(?=\r?\n)")
+_NOT_BASE64 = bytes(byte for byte in range(256) if not (bytes([byte]).isalnum() or byte in b"+/="))
+
+
+class Entity:
+    """A message or one of its parts: headers, then a body, at `start:end` of `data`."""
+
+    def __init__(self, data: bytes, start: int, end: int, default_type: str = "text/plain") -> None:
+        block = _HEADER_BLOCK.match(data, start, min(end, start + _MAX_HEADERS))
+        headers_end = block.end() if block else start
+        blank = _BLANK_LINE.match(data, headers_end, end)
+        self._data, self._start, self._end = data, blank.end() if blank else headers_end, end
+        self.headers = parse_headers(decode(data[start:headers_end]).utf8.decode(errors="replace"))
+        self.headers.set_default_type(default_type)
+        self.content_type = self.headers.get_content_type().split()[0]
+        self.damage = ""
+        """What `parts` or `body` found wrong, once they have run."""
+
+    def parameter(self, name: str, header: str = "content-type") -> str:
+        """Return a parameter of a header, such as `charset`, or ""."""
+        try:
+            return collapse_rfc2231_value(self.headers.get_param(name, "", header))
+        except (TypeError, ValueError):  # Its numbered pieces do not add up.
+            return ""
+
+    def file_name(self) -> str:
+        """Return the name under which this part was attached, or ""."""
+        return decode_words(self.parameter("filename", "content-disposition") or self.parameter("name"))
+
+    def parts(self) -> Iterator["Entity"]:
+        """Yield the parts of a multipart body. One whose boundary is nowhere is taken for a single part."""
+        default_type = "message/rfc822" if self.content_type == "multipart/digest" else "text/plain"
+        boundary = re.escape(self.parameter("boundary").strip().encode(errors="replace")) or rb"(?!)"
+        delimiters = re.compile(rb"\n--%b(--)?[ \t\r]*+(?=\n|\Z)" % boundary)
+        start = None
+        for delimiter in delimiters.finditer(self._data, max(self._start - 1, 0), self._end):
+            if start is not None:
+                end = delimiter.start() - self._data.endswith(b"\r", start, delimiter.start())
+                yield Entity(self._data, min(start, end), end, default_type)
+            if delimiter[1]:
+                return
+            start = min(delimiter.end() + 1, self._end)
+        self.damage = "the message is truncated or corrupt: a MIME boundary is missing"
+        yield Entity(self._data, self._start if start is None else start, self._end, default_type)
+
+    def body(self) -> bytes:
+        """Return the body without its transfer encoding."""
+        body = self._data[self._start : self._end]
+        encoding = self.headers.get("content-transfer-encoding", "").lower()
+        if "quoted-printable" in encoding:
+            return binascii.a2b_qp(_SOFT_BREAK_PADDING.sub(b"=", body))
+        return self._from_base64(body) if "base64" in encoding else body
+
+    def _from_base64(self, body: bytes) -> bytes:
+        # Some programs pad every line, and some pad nothing.
+        *padded, last = body.translate(None, _NOT_BASE64).split(b"=")
+        if len(last) % 4 and not padded:
+            self.damage = "the base64 data is truncated or corrupt"
+        return b"".join(binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"==") for run in (*padded, last))
+
+
+def parse_headers(block: str) -> Message:
+    """Return the fields of a block of headers, each on one line."""
+    headers = Message()
+    for name, value in HeaderParser().parsestr(_SPACE_BEFORE_COLON.sub(r"\1:", block)).items():
+        # The library's parameter and word decoders take quadratic time.
+        headers[name] = " ".join(value[:_MAX_FIELD].split())
+    return headers
+
+
+def decode_words(value: str) -> str:
+    """Undo the `=?charset?q?...?=` words of a header."""
+    return " ".join(_ENCODED_WORDS.sub(_decode_run, value).split())
+
+
+def _decode_run(run: re.Match[str]) -> str:
+    try:
+        words = decode_header(run[0])
+    except HeaderParseError:
+        return run[0]
+    return "".join(decode(word, charset).utf8.decode(errors="replace") for word, charset in words)

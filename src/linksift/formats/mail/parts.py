@@ -1,0 +1,148 @@
+"""Read each part of a MIME message in the way that its type calls for."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from linksift.errors import FormatError
+from linksift.formats.mail import bodies, smime
+from linksift.formats.mail.mime import Entity, decode_words
+from linksift.formats.reading import Reading
+from linksift.model import Link
+from linksift.urls.resolver import parse_url
+
+_MAX_MULTIPART_DEPTH = 50
+_MESSAGES = ("message/rfc822", "message/global", "message/news", "text/rfc822-headers", "multipart/signed")
+_CALENDARS = ("text/calendar", "application/ics", "text/vcard", "text/x-vcard")
+_SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
+_SIGNATURES = ("application/pgp-signature", "application/pgp-keys", "application/pkcs7-signature")
+_WITHOUT_LINKS = (*_SIGNATURES, "application/x-pkcs7-signature", "application/applefile", "audio/", "video/", "font/")
+TNEF_MAGIC = b"\x78\x9f\x3e\x22"
+_PROTECTED_MAGIC = b"\x76\xe8\x04\x60\xc4\x11\xe3\x86"
+_UNNAMED = {
+    "text/plain": "text body",
+    "text/html": "html body",
+    "text/calendar": "invitation",
+    "message/rfc822": "forwarded message",
+}
+
+
+class Names:
+    """Tells apart the parts of one message that have the same name: `html body`, `html body (2)`."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def next(self, name: str, content_type: str) -> str:
+        """Return the `part` for a file's name, or for its type if it has none."""
+        name = name or _UNNAMED.get(content_type, "attachment")
+        self._seen[name] += 1
+        return name if self._seen[name] == 1 else f"{name} ({self._seen[name]})"
+
+
+def links_in(message: Entity, reading: Reading) -> list[Link]:
+    """Return the links of all parts. A bad one is a problem, but a message that is all encrypted is an error."""
+    if message.content_type == "multipart/encrypted":
+        raise _pgp_error()
+    if message.content_type in _SMIME:
+        return _signed_links(message.body(), reading)
+    links, names = [], Names()
+    for entity, around in _leaves(message, reading):
+        name = entity.file_name() or _location(entity).partition("?")[0].rpartition("/")[2]
+        is_page = entity.content_type == "text/html" and not entity.file_name()
+        here = _located(entity, around).at(names.next("" if is_page else name, entity.content_type))
+        with here.tolerating():
+            links += _leaf_links(entity, name, here)
+        if entity.damage:
+            here.note(entity.damage)
+    return links
+
+
+def _leaves(message: Entity, reading: Reading) -> Iterator[tuple[Entity, Reading]]:
+    """Yield the parts that hold no others, each with the reading of the multipart around it."""
+    limits = reading.options.limits
+    opened = [(message, iter([message]), reading)]
+    count = 0
+    damage = ""
+    while opened:
+        parent, children, around = opened[-1]
+        entity = next(children, None)
+        if entity is None:
+            opened.pop()
+            damage = damage or (parent.damage if opened else "")
+            continue
+        count += entity is not message
+        if count > limits.parts:
+            raise limits.exceeded("parts")
+        if not entity.content_type.startswith("multipart/") or entity.content_type == "multipart/encrypted":
+            yield entity, around
+        elif len(opened) > _MAX_MULTIPART_DEPTH:
+            damage = f"parts that nest more than {_MAX_MULTIPART_DEPTH} deep were not read"
+        else:
+            opened.append((entity, entity.parts(), _located(entity, around)))
+    if damage:
+        reading.note(damage)
+
+
+def _location(entity: Entity) -> str:
+    return _address_in(entity, "content-location") or _address_in(entity, "snapshot-content-location")
+
+
+def _address_in(entity: Entity, header: str) -> str:
+    return "".join(decode_words(entity.headers.get(header, "")).split()).strip('"')
+
+
+def _located(entity: Entity, around: Reading) -> Reading:
+    """Return the reading for a part that may say where on the web it was saved from (RFC 2557)."""
+    reading = around.at()
+    for address in filter(None, (_address_in(entity, "content-base"), _location(entity))):
+        url = parse_url(address, reading.base)
+        if url and parse_url(".", url):  # Nothing resolves against a `cid:` address.
+            reading.page = reading.base = url
+    return reading
+
+
+def _leaf_links(entity: Entity, name: str, reading: Reading) -> list[Link]:
+    content_type = entity.content_type
+    if content_type == "multipart/encrypted":
+        raise _pgp_error()
+    if content_type.startswith("image/") and "svg" not in content_type and not name.lower().endswith(".pdf"):
+        return []
+    charset = entity.parameter("charset").lower()
+    # Programs write us-ascii by default, whatever the text holds.
+    encoding = None if charset in ("", "us-ascii") else charset
+    if content_type == "text/plain" and (not name or entity.parameter("format")):
+        body = bodies.as_text(entity.body(), encoding)
+        if entity.parameter("format").lower() == "flowed":
+            body = bodies.unflow(body, delete_space=entity.parameter("delsp").lower() == "yes")
+        return bodies.plain_links(body, reading)
+    if content_type == "text/html" and not entity.file_name() and not _location(entity):
+        return bodies.html_links(entity.body(), encoding, reading)
+    return attachment_links(entity.body(), name, content_type, encoding, reading)
+
+
+def attachment_links(data: bytes, name: str, content_type: str, encoding: str | None, reading: Reading) -> list[Link]:
+    """Return the links of an attached file; `reading` is already at its part."""
+    if not data or data.isspace() or content_type.startswith(_WITHOUT_LINKS):
+        return []
+    if data.startswith(_PROTECTED_MAGIC):
+        raise FormatError("the message is encrypted with Microsoft's rights management")
+    if content_type in _MESSAGES:
+        return reading.embedded(data, format="mail")
+    if content_type in _SMIME or name.lower().endswith(".p7m"):
+        return _signed_links(data, reading)
+    if data.startswith(TNEF_MAGIC):
+        return reading.embedded(data, format="msg")
+    if content_type in _CALENDARS or name.lower().endswith((".ics", ".vcf")):
+        return bodies.calendar_links(bodies.as_text(data, encoding), reading)
+    # Mail programs call any text file text/plain, so there the extension knows better.
+    known_type = None if content_type == "text/plain" else content_type
+    return reading.embedded(data, name=name, content_type=known_type, encoding=encoding)
+
+
+def _signed_links(envelope: bytes, reading: Reading) -> list[Link]:
+    content = smime.signed_content(envelope)
+    return links_in(Entity(content, 0, len(content)), reading.inside())
+
+
+def _pgp_error() -> FormatError:
+    return FormatError("the message is encrypted with PGP")

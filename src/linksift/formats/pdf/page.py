@@ -1,0 +1,197 @@
+"""One open page: its text, and on request where and how each character is printed."""
+
+import ctypes
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from linksift.formats.pdf.library import Handle, pdfium
+
+BREAK_HYPHEN = "\ufffe"
+"""PDFium's mark for a hyphen at the end of a line; it writes no line break after it."""
+
+WORD = re.compile(rf"[^\s{BREAK_HYPHEN}]+{BREAK_HYPHEN}?")
+_LINE = re.compile(rf"[^\s{BREAK_HYPHEN}][^\r\n{BREAK_HYPHEN}]*{BREAK_HYPHEN}?")
+_SUBSET_TAG = re.compile(rb"^[A-Z]{6}\+")
+_PICTURES = (pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM)
+_RULES = (pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE)
+_MOST_UNDERSCORES = 200
+
+Box = tuple[float, float, float, float]
+"""Left, bottom, right and top, in the page's own coordinates."""
+
+
+class Glyph(NamedTuple):
+    """A printed character. Coordinates are turned with its text, so that lines always run right and down."""
+
+    left: float
+    right: float
+    baseline: float
+    size: float
+    style: tuple[bytes, int, int, int]
+    """Font and colour."""
+
+
+class Span(NamedTuple):
+    """A word or a line: the characters `start:end` of a page."""
+
+    page: "Page"
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.page.text[self.start : self.end]
+
+    @property
+    def first(self) -> Glyph:
+        return self.page.glyph(self.start)
+
+    @property
+    def last(self) -> Glyph:
+        return self.page.glyph(self.end - 1)
+
+    def words(self) -> list["Span"]:
+        """Split a line at its spaces."""
+        return [Span(self.page, *word.span()) for word in WORD.finditer(self.page.text, self.start, self.end)]
+
+
+class Page:
+    """`text` has one character for each of PDFium's, so an index serves both. `close` must follow."""
+
+    def __init__(self, handle: Handle, number: int) -> None:
+        self.handle = handle
+        self.number = number
+        self._characters = pdfium.FPDFText_LoadPage(handle)
+        self._glyphs: dict[int, Glyph] = {}
+        self.text = self._read_text()
+        if "/" in self.text or "@" in self.text:
+            self._restore_underscores()
+
+    def close(self) -> None:
+        """Free the page. Its `text` and `number` stay."""
+        pdfium.FPDFText_ClosePage(self._characters)
+        pdfium.FPDF_ClosePage(self.handle)
+        self._characters = self.handle = None
+
+    def _read_text(self) -> str:
+        count = max(pdfium.FPDFText_CountChars(self._characters), 0)
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        written = pdfium.FPDFText_GetText(self._characters, 0, count, buffer) - 1
+        text = bytes(buffer)[: 2 * max(written, 0)].decode("utf-16le", "replace")
+        if len(text) == count:
+            return text
+        # The fast call leaves out some characters, and joins surrogates.
+        codes = (pdfium.FPDFText_GetUnicode(self._characters, index) for index in range(count))
+        return "".join([self._character(code, index) for index, code in enumerate(codes)])
+
+    def _character(self, code: int, index: int) -> str:
+        if code == 2 and pdfium.FPDFText_IsHyphen(self._characters, index):
+            return BREAK_HYPHEN
+        return chr(code) if 0 < code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd"
+
+    def _restore_underscores(self) -> None:
+        """TeX's older fonts have no underscore: it draws a short rule in a gap, which reads as a space."""
+        rules = (box for box in self._drawn(_RULES) if 2 < box[2] - box[0] < 9 and box[3] - box[1] < 1.2)
+        for left, bottom, right, _ in islice(rules, _MOST_UNDERSCORES):
+            before = pdfium.FPDFText_GetCharIndexAtPos(self._characters, left - 2.5, bottom + 2.5, 3, 3)
+            gap = before + 1
+            if before < 0 or self.text[gap : gap + 1] not in (" ", "\r") or self.glyph(before).right > left + 1:
+                continue
+            if self.text[gap] == "\r" or abs(self.glyph(gap + 1).left - right) < 1.5:
+                self.text = f"{self.text[:gap]}_{self.text[gap + 1 :]}"
+                self._glyphs[gap] = self.glyph(before)._replace(left=left, right=right)
+
+    @cached_property
+    def lines(self) -> list[Span]:
+        """The lines in the order that they were drawn, which nearly always is the order of reading."""
+        spans = (Span(self, line.start(), line.start() + len(line[0].rstrip())) for line in _LINE.finditer(self.text))
+        return [line for span in spans for line in _by_baseline(span)]
+
+    def line_number(self, index: int) -> int:
+        """Return which of `lines` holds a character."""
+        return bisect_right(self.lines, index, key=lambda line: line.start) - 1
+
+    def glyph(self, index: int) -> Glyph:
+        """Return how a character is printed."""
+        if index not in self._glyphs:
+            self._glyphs[index] = self._measure(index)
+        return self._glyphs[index]
+
+    def is_guessed_space(self, index: int) -> bool:
+        """Tell whether a space is only PDFium's reading of a gap."""
+        return bool(pdfium.FPDFText_IsGenerated(self._characters, index) == 1)
+
+    def _measure(self, index: int) -> Glyph:
+        matrix, box = pdfium.FS_MATRIX(), pdfium.FS_RECTF()
+        x, y = ctypes.c_double(), ctypes.c_double()
+        pdfium.FPDFText_GetMatrix(self._characters, index, matrix)
+        pdfium.FPDFText_GetLooseCharBox(self._characters, index, box)
+        pdfium.FPDFText_GetCharOrigin(self._characters, index, x, y)
+        scale = math.hypot(matrix.a, matrix.b) or 1
+        cos, sin = matrix.a / scale, matrix.b / scale
+        right = max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
+        size = abs(pdfium.FPDFText_GetFontSize(self._characters, index) * (matrix.d * cos - matrix.c * sin))
+        if size < 2:  # A bitmap font has no size of its own.
+            size = max(abs(box.top - box.bottom), 10 * size, 1)
+        return Glyph(x.value * cos + y.value * sin, right, x.value * sin - y.value * cos, size, self._style(index))
+
+    def _style(self, index: int) -> tuple[bytes, int, int, int]:
+        name = ctypes.create_string_buffer(128)
+        red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+        pdfium.FPDFText_GetFontInfo(self._characters, index, name, len(name), None)
+        pdfium.FPDFText_GetFillColor(self._characters, index, red, green, blue, alpha)
+        return _SUBSET_TAG.sub(b"", name.value), red.value, green.value, blue.value
+
+    def characters_in(self, left: float, bottom: float, right: float, top: float) -> list[int]:
+        """Return the indexes of the characters whose middle is in a rectangle of the page."""
+        middles = self._middles
+        level = middles[bisect_left(middles, (bottom,)) : bisect_left(middles, (top,))]
+        return [index for _, x, index in level if left <= x <= right]
+
+    @cached_property
+    def _middles(self) -> list[tuple[float, float, int]]:
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        get_box, characters = pdfium.FPDFText_GetCharBox, self._characters
+        return sorted(
+            ((bottom.value + top.value) / 2, (left.value + right.value) / 2, index)
+            for index, character in enumerate(self.text)
+            if not character.isspace() and get_box(characters, index, left, right, bottom, top)
+        )
+
+    def is_blank(self) -> bool:
+        """Tell whether nothing at all is drawn."""
+        return not pdfium.FPDFPage_CountObjects(self.handle) > 0
+
+    def is_mostly_picture(self) -> bool:
+        """Tell whether pictures cover much of the page, as in a scan."""
+        covered = sum((right - left) * (top - bottom) for left, bottom, right, top in self._drawn(_PICTURES))
+        return bool(covered > pdfium.FPDF_GetPageWidthF(self.handle) * pdfium.FPDF_GetPageHeightF(self.handle) / 2)
+
+    def _drawn(self, types: tuple[int, ...]) -> Iterator[Box]:
+        """Yield the bounds of what is drawn on the page, of the given types."""
+        left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+        for index in range(pdfium.FPDFPage_CountObjects(self.handle)):
+            drawn = pdfium.FPDFPage_GetObject(self.handle, index)
+            if pdfium.FPDFPageObj_GetType(drawn) in types:
+                pdfium.FPDFPageObj_GetBounds(drawn, left, bottom, right, top)
+                yield left.value, bottom.value, right.value, top.value
+
+
+def _by_baseline(span: Span) -> Iterator[Span]:
+    """Split what PDFium took for one line: after a short line it may write a space for the break."""
+    start = span.start
+    if _is_on_another_line(span.first, span.last):
+        for word, following in pairwise(span.words()):
+            if _is_on_another_line(word.last, following.first):
+                yield span._replace(start=start, end=word.end)
+                start = following.start
+    yield span._replace(start=start)
+
+
+def _is_on_another_line(one: Glyph, other: Glyph) -> bool:
+    return abs(one.baseline - other.baseline) > 0.8 * max(one.size, other.size)

@@ -1,0 +1,117 @@
+"""Follow each printed address to its end, across lines, columns and pages."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from linksift.formats.pdf import layout, spelling
+from linksift.formats.pdf.breaks import Break, Verdict, judge, judge_gap
+from linksift.formats.pdf.page import BREAK_HYPHEN, WORD, Page, Span
+
+_LONGEST_ADDRESS = 4096
+# Characters that typesetters print in place of the ones that were typed.
+_AS_TYPED = str.maketrans(f"{BREAK_HYPHEN}\xad‐‑−˜∼⁄∕＿", "-----~~//_")
+_SPACED_SCHEME = re.compile(r"\b(?:https?|ftp):?$")
+
+
+class Piece(NamedTuple):
+    """An unbroken part of a printed address. `certain` is whether it surely belongs to the one before."""
+
+    page: int
+    start: int
+    text: str
+    certain: bool = True
+
+
+Printed = list[Piece]
+"""An address, with the punctuation around it."""
+
+
+class Follower:
+    """Finds the printed addresses of one page after another."""
+
+    def __init__(self) -> None:
+        self._taken: set[tuple[int, int]] = set()
+
+    def addresses_on(self, page: Page, following: Page | None) -> Iterator[Printed]:
+        """Yield the addresses that begin on a page."""
+        if not spelling.SEED.search(page.text) and "http" not in page.text:
+            return
+        for match in WORD.finditer(page.text):
+            is_seed = spelling.SEED.search(match[0]) or _SPACED_SCHEME.search(match[0])
+            if is_seed and "\\" not in match[0] and (page.number, match.start()) not in self._taken:
+                yield self._follow(Span(page, *match.span()), following)
+
+    def _follow(self, seed: Span, following: Page | None) -> Printed:
+        word = _without_marks(seed)
+        before = _word_before(word)
+        style = word.page.glyph(word.start + len(spelling.bare(word.text)) // 2).style
+        distinct = before is None or before.first.style != style or not layout.same_size(before.first, word.first)
+        pieces = [_piece(word)]
+        if before and self._runs_into(before, word):
+            pieces.insert(0, _piece(before))
+        head = "".join(piece.text for piece in pieces)
+        ended = word.end < seed.end
+        while not ended and len(head) < _LONGEST_ADDRESS:
+            verdict, tail = _continuation(head, word, distinct, following)
+            if tail is None or verdict is Verdict.ENDS:
+                break
+            self._taken.add((tail.page.number, tail.start))
+            word = _without_marks(tail)
+            ended = word.end < tail.end
+            pieces.append(_piece(word, certain=verdict is Verdict.SURELY_RUNS_ON))
+            head += pieces[-1].text
+        return pieces
+
+    def _runs_into(self, before: Span, word: Span) -> bool:
+        """Tell whether the address began on the line above, before anything in it marked it as one."""
+        if word.page.line_number(before.start) + 1 != word.page.line_number(word.start):
+            return False
+        if (before.page.number, before.start) in self._taken or spelling.SEED.search(before.text):
+            return False
+        head = before.text.translate(_AS_TYPED)
+        if not layout.same_size(before.last, word.first) or before.last.style != word.first.style:
+            return False
+        earlier = _word_before(before)
+        return spelling.leads_into(head, word.text, set_apart=bool(earlier and earlier.last.style != word.first.style))
+
+
+def _continuation(head: str, word: Span, distinct: bool, following: Page | None) -> tuple[Verdict, Span | None]:
+    """Return the next word in the order of reading, and whether the address runs on in it."""
+    page = word.page
+    line = layout.without_line_number(page.lines[page.line_number(word.start)])
+    if word.end < line.end:
+        rest = layout.words_of(line._replace(start=word.end))
+        return (judge_gap(head, word, rest[0], distinct), rest[0]) if rest else (Verdict.ENDS, None)
+    below = layout.next_line(word, following if following is not page else None)
+    if below is None:
+        return Verdict.ENDS, None
+    tail, *rest = layout.words_of(below)
+    return judge(Break(head, word, line, _piece(tail).text, tail, rest, below, distinct)), tail
+
+
+def _piece(word: Span, *, certain: bool = True) -> Piece:
+    return Piece(word.page.number, word.start, word.text.translate(_AS_TYPED), certain)
+
+
+def _word_before(word: Span) -> Span | None:
+    """Return the nearest word before this one that has a letter or a digit."""
+    words = WORD.finditer(word.page.text, max(word.start - 60, 0), word.start)
+    spans = [Span(word.page, *found.span()) for found in words if any(map(str.isalnum, found[0]))]
+    return spans[-1] if spans else None
+
+
+def _without_marks(word: Span) -> Span:
+    """Cut off a footnote's raised mark, which PDFium runs together with the word that it stands by."""
+    page, start, end = word
+    middle = page.glyph((start + end) // 2)
+
+    def is_mark(index: int) -> bool:
+        glyph = page.glyph(index)
+        return middle.baseline - glyph.baseline > 0.15 * middle.size and page.text[index] not in "~˜∼^_"
+
+    while is_mark(start):
+        start += 1
+    while is_mark(end - 1):
+        end -= 1
+    return Span(page, start, end)
