@@ -73,7 +73,7 @@ def command(
         try:
             cleaned = _clean(source, cleaning, reader, console)
             if in_place and cleaned.changes:
-                write_atomically(source.name, packed_like(cleaned.stored, cleaned.after))
+                write_atomically(source.name, packed_like(cleaned.stored, cleaned.before, cleaned.after))
         except Exception as error:
             if isinstance(error, UnsupportedFormatError) and source.relative:
                 skipped += 1
@@ -113,7 +113,7 @@ def _clean(source: Source, cleaning: Cleaning, reader: SourceReader, console: Co
 def _show(cleaned: _Cleaned, name: str, diff: bool) -> None:
     stored, before, after, encoding, changes = cleaned
     if not diff:
-        write_document(after if sys.stdout.isatty() else packed_like(stored, after) if changes else stored, encoding)
+        write_document(after if sys.stdout.isatty() else packed_like(stored, before, after), encoding)
     elif changes:
         if str(encoding).startswith(("utf-16", "utf-32")):
             before, after, encoding = decode(before, encoding).utf8, decode(after, encoding).utf8, "utf-8"

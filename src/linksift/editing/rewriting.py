@@ -61,8 +61,7 @@ def rewrite(
     reading = start_reading(make_options(include, bare_domains, join_lines, schemes, limits), None, base, encoding)
     content = unpacked(data, reading)
     document = read_rewritable(content, reading, None if format is None else format_named(format))
-    edits = edits_for(document, change)
-    return packed_like(data, splice(content, edits, document.encoding)) if edits else data
+    return packed_like(data, content, splice(content, edits_for(document, change), document.encoding))
 
 
 def unpacked(data: AnyStr, reading: Reading) -> AnyStr:
@@ -72,13 +71,15 @@ def unpacked(data: AnyStr, reading: Reading) -> AnyStr:
     return reading.unpack(gunzip(io.BytesIO(data), reading.options.limits).read)
 
 
-def packed_like(original: AnyStr, content: AnyStr) -> AnyStr:
-    """Undo `unpacked`."""
-    if isinstance(original, str) or not original.startswith(GZIP_MAGIC):
-        return content
+def packed_like(stored: AnyStr, before: AnyStr, after: AnyStr) -> AnyStr:
+    """Return `after` in the form of `stored`, which unpacked to `before`."""
+    if after == before:
+        return stored
+    if isinstance(stored, str) or not stored.startswith(GZIP_MAGIC):
+        return after
     import gzip
 
-    return gzip.compress(content, mtime=int.from_bytes(original[4:8], "little"))
+    return gzip.compress(after, mtime=int.from_bytes(stored[4:8], "little"))
 
 
 def read_rewritable(content: str | bytes, reading: Reading, format: str | None, name: str | None = None) -> Document:

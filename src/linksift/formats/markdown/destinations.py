@@ -9,7 +9,7 @@ from linksift.formats.markdown.syntax import parser
 from linksift.model.text import Escaper
 
 # A destination may stand on the next line, after the marks of the block quotes around it.
-_GAP = re.compile(rb"[ \t\v\f]*(\r?\n[ \t>]*)?")
+_GAP = re.compile(rb"[ \t\v\f]*(\r?\n[ \t\v\f>]*)?")
 _ANGLED = re.compile(rb"<((?:[^>\\]|\\.)*+)")
 _BOUNDARY = re.compile(rb"\\[\\()]|[()\x00-\x20]|\Z")
 _LABEL = re.compile(rb"(?<!\\)\[\s*+(?:[^\[\]\\]|\\.)++(?=\]:)", re.DOTALL)
