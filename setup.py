@@ -9,8 +9,9 @@ from setuptools import Extension, setup
 
 SOURCE = Path("src")
 NATIVE = SOURCE / "linksift" / "native"
-# The C types come from the .pxd files; the annotations are for mypy. Bounds checks stay on.
-DIRECTIVES = {"language_level": 3, "annotation_typing": False, "wraparound": True, "boundscheck": True}
+# The C types come from the .pxd files, and locals take theirs from what is assigned to them. The
+# annotations are for mypy. Bounds checks stay on.
+DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": True, "boundscheck": True}
 
 
 def extension(declarations: Path) -> Extension:

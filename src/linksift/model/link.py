@@ -265,7 +265,8 @@ def start_in(link: Link, outer: Text) -> int:
     """Return where the link starts in the UTF-8 of `outer`, which is its text or one around that."""
     text, start = link._place.text, link._start
     while text is not outer and isinstance(text, Excerpt):
-        text, start = text.parent, text.outer_start(start)
+        start = text.outer_start(start)
+        text = text.parent
     return start
 
 
