@@ -17,7 +17,8 @@ _HOST_OF_PIECE = re.compile(r"[\w.-]*")
 _OWN_ADDRESS = re.compile(r"[(\[]?(?:[a-z][a-z0-9+.-]*://|www\.|mailto:|tel:|[\w.+-]+@[\w-]+\.)", re.IGNORECASE)
 # What begins a line of its own: a bullet, a rule, a number of a list or a note, a date, a time, a label.
 _OWN_LINE = re.compile(
-    r"[^\w/]+|//.*|[(\[].*|\d{1,3}[.)]|\w[.)]|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:T.*|\W*)|\d\d?:\d\d.*|[\w-]+:|(?:\w\.){2,},?"
+    r"[^\w/]+|//.*|[(\[].*|\d{1,3}[.)]|\w[.)]|[\w-]+:|(?:\w\.){2,},?"
+    r"|(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})(?:T.*|\W*)|\d\d?:\d\d.*"
 )
 _WORDS = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 _ALTERNATIVES = re.compile(r"and/or|s?he/s?he|his/her|w/o?|[A-Z]{1,4}/[A-Z]{1,4}|n/a|24/7")
@@ -40,13 +41,17 @@ def continues(cut: Break) -> bool:
     word = cut.piece.rstrip(_PUNCTUATION)
     if not word or _is_closed(cut.head):
         return False
+    if "https".startswith(cut.head):
+        return (cut.head + cut.piece).startswith(("http:/", "https:/"))
     if host := _ONLY_HOST.fullmatch(cut.head):
         return _continues_host(host[1], word, cut)
     if _OWN_ADDRESS.match(word):
         return cut.head.endswith("=")
+    if cut.head.endswith("_") and word.startswith("("):
+        return True
     if _OWN_LINE.fullmatch(cut.piece) or _ALTERNATIVES.fullmatch(word) or _are_records(cut):
         return False
-    if cut.head.endswith(("-", "_", "=", "&", "%", "+", "~")):
+    if cut.head.endswith(("-", "_", "=", "&", "%", "+", "~", "#")):
         return _is_full(cut) and not (word.istitle() and word.isalpha() and not cut.head.endswith("_"))
     return _is_full(cut) and _continues_path(word, cut)
 

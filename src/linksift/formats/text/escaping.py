@@ -10,6 +10,7 @@ from linksift.urls.resolver import trim
 
 REACH = 256
 """How much of the text on either side can change where a link begins or ends."""
+LONG_URL = 1024
 
 _BEFORE = re.compile(rb"[^\x00-\x20]{0,4}\Z")
 _AFTER = re.compile(rb"[^\x00-\x20]*")
@@ -23,7 +24,6 @@ class _Probe(Scanner):
 
     def __init__(self, data: bytes, schemes: frozenset[str]) -> None:
         super().__init__(data, "likely", True, schemes)
-        self.finds_rows = False
         self.ends: dict[int, int] = {}
 
     def found(self, start: int, end: int, url: str) -> None:
@@ -53,7 +53,7 @@ def _touching(found: re.Match[bytes] | None) -> bytes:
 
 
 def _fit(schemes: frozenset[str], before: bytes, url: bytes, after: bytes) -> bytes | None:
-    """Encode one kind of character after another, until the link that is found is all of `url` and no more."""
+    """Encode one character after another, until the link that is found is all of `url` and no more."""
     while True:
         probe = _Probe(before + url + after, schemes)
         probe.scan()
@@ -70,7 +70,7 @@ def _fit(schemes: frozenset[str], before: bytes, url: bytes, after: bytes) -> by
 
 
 def _encode_culprit(url: bytes, end: int) -> bytes:
-    """Encode the character that ends the link at `end`, and its like further on."""
+    """Encode the character that ends the link at `end`."""
     at = end
     while characters.after(url, at) < len(url) and url[at] in b".:!?":
         at += 1
@@ -78,7 +78,8 @@ def _encode_culprit(url: bytes, end: int) -> bytes:
         # The syntax of a URL cannot be encoded away, except for a reference such as `&lt;`.
         return url[:at] + url[at:].replace(b";", b"%3B", 1) if url[at] == ord("&") else url
     culprit = url[at : characters.after(url, at)]
-    return url[:at] + url[at:].replace(culprit, percent_encoded(culprit))
+    # Each change costs another search, so in a very long URL all of the kind change at once.
+    return url[:at] + url[at:].replace(culprit, percent_encoded(culprit), 1 if len(url) < LONG_URL else -1)
 
 
 def _encode_openers(tail: bytes) -> bytes:

@@ -17,6 +17,7 @@ _CODE_IN_LINE = re.compile(
     rb"[\w\])][(\[]|\s[-+*|&!<>=]?=+\s|[{}]|;\s*\Z|&&|\|\||=>|\A\s*(?:from \S+ import|import|return|using|package)\s"
     rb"|\A\s+(?:if|elif|for|while|assert|with|del|yield|raise|and|or)\s"
 )
+_CAMEL_CASE = re.compile(r"\b[a-z]{2,}[A-Z]")
 _SCREEN_DENSITY = re.compile(r"[\d.]+x\b")
 
 
@@ -29,9 +30,13 @@ def is_likely_domain(data: bytes, start: int, end: int) -> bool:
         return labels[0] not in ("self", "this") or len(labels) > 2
     if _is_code_name(labels) or not _has_case_of_domain(name):
         return False
-    if labels[-2] == "example" or (len(labels) > 2 and len(tld) == 2 and labels[-2] in words.REGISTRY_LABELS):
+    if len(labels) > 2 and len(tld) == 2 and labels[-2] in words.REGISTRY_LABELS:
         return True
-    return _has_path(data, end) or _is_likely_alone(data, start, end, labels)
+    before = data[lines.line_start(data, start, REACH) : start]
+    after = data[end : lines.line_end(data, end, REACH)]
+    if _has_path(after):
+        return tld not in words.WORD_TLDS or before.endswith((b'"', b"'", b"/")) or not _CODE_IN_LINE.search(before)
+    return _is_likely_alone(labels, before, after)
 
 
 def _is_code_name(labels: list[str]) -> bool:
@@ -46,37 +51,37 @@ def _has_case_of_domain(name: str) -> bool:
     owner, _, tld = name.rpartition(".")
     if not tld.isascii() or tld.lower().startswith("xn--"):
         return True
-    return name.isupper() or (tld.islower() and not re.match(r"[a-z]{2,}[A-Z]", owner))
+    if name.isupper():
+        return tld.lower() in words.COMMON_TLDS
+    return tld.islower() and not _CAMEL_CASE.search(owner)
 
 
-def _has_path(data: bytes, end: int) -> bool:
+def _has_path(after: bytes) -> bool:
     """Tell whether a path follows, and not a divisor or a second file as in `setup.py/setup.cfg`."""
-    path = _PORT_AND_PATH.match(data, end)
+    path = _PORT_AND_PATH.match(after)
     if path is None:
         return False
     _, dot, extension = path[0].rstrip(b".,;:)").rpartition(b".")
     return not (dot and (is_tld(extension) or extension in (b"cfg", b"toml", b"txt", b"h", b"in")))
 
 
-def _is_likely_alone(data: bytes, start: int, end: int, labels: list[str]) -> bool:
+def _is_likely_alone(labels: list[str], before: bytes, after: bytes) -> bool:
     owner, tld = labels[-2:]
     if not tld.isascii() or tld.startswith("xn--"):
         # Not a numbered heading, such as `1.公司`.
         return not owner.isascii() or (len(owner) > 1 and not owner.isdigit())
-    before = data[lines.line_start(data, start, REACH) : start]
-    after = data[end : lines.line_end(data, end, REACH)]
     if _USED_AS_CODE.match(after) or (owner.isdigit() and len(owner) < 3):
         return False
-    if _is_invited(before):
+    if _is_invited(before) or (owner == "example" and tld not in words.FILE_TLDS):
         return True
-    if tld in words.FILE_TLDS:
+    if tld in words.FILE_TLDS or tld in words.WORD_TLDS:
         return False
-    if tld in words.COMMON_TLDS or (len(tld) == 2 and tld not in words.WORD_TLDS | words.SHARED_COUNTRY_TLDS):
-        is_odd = len(owner) < 3 or labels[0] in words.COMMON_NAMES
+    is_odd = len(owner) < 3 or not words.COMMON_NAMES.isdisjoint((labels[0], owner))
+    if tld in words.COMMON_TLDS:
         return not is_odd or _is_quoted(before, after) or _is_prose(before, after)
-    if tld in words.WORD_TLDS and "-" not in owner:
+    if len(labels) > 3 or owner in words.FILE_EXTENSIONS:
         return False
-    return len(owner) > 2 and words.COMMON_NAMES.isdisjoint(labels[:-1]) and _is_prose(before, after)
+    return not is_odd and _is_prose(before, after)
 
 
 def _is_invited(before: bytes) -> bool:

@@ -13,7 +13,6 @@ cdef Resolver _RESOLVER
 cdef class Scanner:
     cdef readonly bytes data
     cdef readonly frozenset schemes
-    cdef public bint finds_rows
     cdef bint finds_www, finds_likely, finds_all, finds_emails
     cdef Host _host
     cdef Py_ssize_t _floor

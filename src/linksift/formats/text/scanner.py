@@ -8,7 +8,6 @@ import re
 from linksift.formats.text import characters, emails, ending, hosts, lines
 from linksift.formats.text.hosts import WIDE_DOT, Host
 from linksift.formats.text.likelihood import REACH, is_likely_domain, is_likely_mail_domain
-from linksift.formats.text.rows import cell_end
 from linksift.formats.text.schemes import SHAPES, Shape
 from linksift.formats.text.tlds import PRIVATE
 from linksift.native import search
@@ -47,7 +46,6 @@ class Scanner:
         self.finds_likely = bare_domains in ("likely", "all")
         self.finds_all = bare_domains == "all"
         self.finds_emails = emails
-        self.finds_rows = True
         self.schemes = schemes
         self._host = Host(data)
         self._floor = 0
@@ -267,8 +265,6 @@ class Scanner:
     def _accept(self, prefix: bytes, start: int, end: int) -> int:
         """Report the address at `start:end`, if it is valid with `prefix` before it."""
         data = self.data
-        if self.finds_rows and search.find2(data, start, end, ord(","), ord(";")) < end:
-            end = cell_end(data, start, end)
         if self._is_in_identifier(start, end):
             return end
         if prefix:
@@ -287,6 +283,8 @@ class Scanner:
         data = self.data
         if characters.byte(data, start - 1) != ord("_") and characters.byte(data, end) != ord("_"):
             return False
+        if characters.byte(data, start - 1) == ord("_") and characters.is_word(characters.code_before(data, start - 1)):
+            return True
         around = data[lines.line_start(data, start, REACH) : start] + data[end : lines.line_end(data, end, REACH)]
         return around.count(b"_") < 2
 

@@ -16,12 +16,8 @@ def links_in(
     bare_domains: str | None = None,
     emails: bool = True,
     join_lines: bool | None = None,
-    rows: bool = True,
 ) -> list[Link]:
-    """Return the addresses in plain text. None stands for the user's option.
-
-    With `rows`, a URL on a line that looks like CSV ends with its cell.
-    """
+    """Return the addresses in plain text. None stands for the user's option."""
     text, options = reading.decode(content), reading.options
     data = text.utf8
     defanged = "defanged" in options.include
@@ -33,7 +29,6 @@ def links_in(
     respelled = respell(text, edits) if edits else None
     bare_domains = bare_domains or options.bare_domains
     collector = Collector(reading.place(text), respelled, kind, element, bare_domains, emails, options.schemes)
-    collector.finds_rows = rows
     collector.trusts_respelling = defanged
     collector.scan()
     return collector.links

@@ -8,12 +8,15 @@ def _words(text: str) -> frozenset[str]:
 CLASSIC_TLDS = _words("com org edu gov")
 """Hardly anything but a domain ends so."""
 
-COMMON_TLDS = _words("net mil biz io tv fm xxx xyz icu")
-"""Like a country's: a domain unless something speaks against it."""
+COMMON_TLDS = _words("""
+    net mil biz io tv fm xxx icu co eu su ae ar au bd bg br ca ch cl cn cz de dk ec ee eg es fi fr gg gr hk hr hu ie
+    il ir jp ke kr kz lk lu lv ly mx ng nl nz pt ro ru se sg sk tr tw ua uk uy uz vn za
+""")
+"""Busy, and seldom anything else: a domain unless something speaks against it. Those in no table need prose."""
 
 FILE_TLDS = _words("""
     py md sh rs so pm ps ml mk tf am ac la mo cc sc sv st sb sl gd gs mm ms mt mp cr ma pf pw bz zip mov cab java
-    map run save new one pub properties
+    td map run save new one pub properties
 """)
 """Far more often the extension of a file."""
 
@@ -37,17 +40,12 @@ WORD_TLDS = _words("""
 """)
 """Far more often an attribute, or the next word of a sentence."""
 
-SHARED_COUNTRY_TLDS = _words("""
-    in it to at no be by me us ai pl al ax cd cf cm cv cx db dm do ds dx el et ga ge gl gp gt im lb lc li lr ls lt
-    mc mn mu mv na nc ne nf ni np nr nu om pa pe pg ph pk pn pr ps qa re sa sd si sm sn sr ss sx sy tc td tg th
-    tk tl tm tn tr tt tz va vc ve vg vi vu ws
-""")
-"""Countries whose letters are as often a word or a short name in code. Like the new generic ones, they need prose."""
-
 REGISTRY_LABELS = _words("co com org net gov edu ac or ne go gob gouv mil")
 """Second-level labels under which countries register names, as in `example.co.in`."""
 
-RECEIVERS = _words("self this cls super os sys java javax jakarta sun kotlin scala system std np pd tf torch scipy")
+RECEIVERS = _words("""
+    self this cls super os sys operator java javax jakarta kotlin scala system std np pd tf torch scipy llvm
+""")
 """First labels that only code has."""
 
 REVERSED_ROOTS = _words("com org net io android androidx")
@@ -62,7 +60,7 @@ COMMON_NAMES = _words("""
     meta model models module msg my name new node obj object old options opts other out output package page params
     parent parser path post process project props query record ref req request requirements res resp response
     result root row run script self server session settings setup source src state target task test tests text
-    token type url user util utils value view window
+    token type url user util utils value view window changelog configure dockerfile install license makefile readme
 """)
 """What programmers call their variables and files."""
 

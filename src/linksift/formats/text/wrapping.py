@@ -19,7 +19,9 @@ _BROKEN_IN_BRACKETS = re.compile(rb"%b(?:%b%b++){1,%d}+>" % (_BRACKETED, _BREAK,
 _OPEN_BRACKET = re.compile(rb"%b(?:%b%b++){0,%d}+(?:%b)?\Z" % (_BRACKETED, _BREAK, _PIECE, MOST_PIECES, _BREAK))
 _ANY_BREAK = re.compile(_BREAK)
 _NEXT_PIECE = re.compile(rb"%b(%b{1,%d})" % (_BREAK, _PIECE, WIDEST_LINE))
-_URL_TO_SPACE = re.compile(rb"(?i:https?:|s?ftps?:/|www\.)%b*+" % _PIECE)
+_URL_TO_SPACE = re.compile(
+    rb"(?i:https?:|s?ftps?:/|www\.|\.(?:com|org|net|edu|gov|io)/)%b*+|\bh(?:t|tt|ttps?)?(?=[\r\n])" % _PIECE
+)
 
 
 def bracket_mendings(data: bytes) -> Iterator[Edit]:
@@ -42,14 +44,20 @@ def margin_mendings(data: bytes) -> Iterator[Edit]:
     while url := _URL_TO_SPACE.search(data, at):
         head, at = url[0], url.end()
         for _ in range(MOST_PIECES):
-            piece = next_piece(data, head, at)
+            piece = _next_piece(data, head, at)
             if piece is None:
                 break
             yield at, piece.start(1), b""
             head, at = head + piece[1], piece.end()
 
 
-def next_piece(data: bytes, head: bytes, end: int) -> re.Match[bytes] | None:
+def is_cut(data: bytes, start: int, end: int) -> bool:
+    """Tell whether `margin_mendings` would join the next line to the link at `start`, whose line ends at `end`."""
+    url = _URL_TO_SPACE.search(data, start, end)
+    return url is not None and _next_piece(data, url[0], url.end()) is not None
+
+
+def _next_piece(data: bytes, head: bytes, end: int) -> re.Match[bytes] | None:
     """Match the line break at `end` and the word after it, if that is the rest of the URL `head`."""
     piece = _NEXT_PIECE.match(data, end)
     start = lines.line_start(data, end, WIDEST_LINE)

@@ -1,0 +1,38 @@
+"""Tell the user of a link that looks cut at a wrapped margin, when `join_lines` is off."""
+
+from linksift.formats.reading import Reading
+from linksift.formats.text import characters, lines
+from linksift.formats.text.wrapping import is_cut
+from linksift.model.link import Link
+from linksift.native import search
+
+# The widths, in bytes, at which mail and manuals are wrapped.
+NARROWEST = 40
+WIDEST = 160
+SHARED_BY_RECORDS = 4
+
+
+def note_first_cut(links: list[Link], data: bytes, limit: int, reading: Reading) -> bool:
+    """Note a problem for the first link before `limit` that looks cut, and tell whether there was one."""
+    if reading.options.join_lines:
+        return False
+    for link in links:
+        end = link._end + (characters.byte(data, link._end) in b".,:;?")
+        if end < limit and _is_at_margin(data, end) and is_cut(data, link._start, end):
+            where = f"on line {link.line} " if link.line else ""
+            reading.note(f"a link {where}looks cut at a wrapped margin; mend it with --join-lines or join_lines=True")
+            return True
+    return False
+
+
+def _is_at_margin(data: bytes, end: int) -> bool:
+    """Rule out, cheaply, the lines of a log or of a list of URLs: each begins like the next."""
+    following = lines.after_break(data, end)
+    if following == end or characters.byte(data, following) in b"\r\n\0":
+        return False
+    start = lines.line_start(data, end, WIDEST)
+    if not NARROWEST <= end - start < WIDEST or search.starts_with(data, following, len(data), b"http"):
+        return False
+    if characters.byte(data, start) in b"> \t":
+        return True
+    return data[start : start + SHARED_BY_RECORDS] != data[following : following + SHARED_BY_RECORDS]
