@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import cast
 
 from linksift.errors import FormatError
 from linksift.formats.compression import gunzip
@@ -32,7 +33,8 @@ def _unchunk(body: bytes, limits: Limits) -> Iterator[bytes]:
 
 
 def _gunzip(body: bytes, limits: Limits) -> Iterator[bytes]:
-    return iter(partial(gunzip(io.BytesIO(body), limits).read, _PIECE), b"")
+    # `read` would drop what it had gathered when it met the damage.
+    return iter(cast(io.BufferedReader, gunzip(io.BytesIO(body), limits)).read1, b"")
 
 
 def _inflate(body: bytes, limits: Limits) -> Iterator[bytes]:

@@ -1,0 +1,122 @@
+"""List the files that paths, folders, globs, URLs and manifests stand for, and group the small ones."""
+
+import glob
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from linksift.batch.storage import filesystem_of, is_remote
+from linksift.limits import MIB
+from linksift.net.targets import without_credentials
+from linksift.sources import Source, SourceKind, expand, is_url
+
+# What reading an input is taken to cost, in bytes.
+_LEAST_WEIGHT = 32 * 1024
+_GUESS_FOR_A_PAGE = 128 * 1024
+_SMALLEST_GROUP = MIB
+_LARGEST_GROUP = 256 * MIB
+# With a few groups each, workers finish at about the same time.
+_GROUPS_FOR_A_WORKER = 4
+
+
+class Input(NamedTuple):
+    """A file or URL to read, with its size and time of change where listing it showed them."""
+
+    source: Source
+    size: int | None = None
+    modified: int | None = None
+
+    @property
+    def name(self) -> str:
+        """What the table and the bookkeeping call it: no password, and valid Unicode whatever the file's name."""
+        return os.fsencode(without_credentials(self.source.name)).decode("utf-8", "backslashreplace")
+
+    @property
+    def is_named_as_archive(self) -> bool:
+        """Whether its name says that it is a web archive, and so may be huge."""
+        return ".warc" in self.source.name.lower()
+
+
+def list_inputs(names: Iterable[str | os.PathLike[str] | Input]) -> list[Input]:
+    """Return each file once, in order. One that cannot be read comes with its source's `problem`."""
+    found: dict[str, Input] = {}
+    for name in names:
+        for each in [name] if isinstance(name, Input) else _expand(os.fsdecode(name)):
+            found.setdefault(each.name, each)
+    return list(found.values())
+
+
+def remote_input(url: str) -> Input:
+    """Return the input for a URL without asking its server anything."""
+    return Input(Source(url, SourceKind.URL))
+
+
+def grouped(inputs: Sequence[Input], workers: int) -> list[list[Input]]:
+    """Return runs of inputs that are each worth one task and one file."""
+    share = sum(map(_weight, inputs)) // (workers * _GROUPS_FOR_A_WORKER)
+    most = min(max(share, _SMALLEST_GROUP), _LARGEST_GROUP)
+    groups: list[list[Input]] = []
+    room = 0
+    for each in inputs:
+        if _weight(each) > room:
+            groups.append([])
+            room = most
+        groups[-1].append(each)
+        room -= _weight(each)
+    return groups
+
+
+def _weight(each: Input) -> int:
+    if each.size is None:
+        return _LARGEST_GROUP if each.is_named_as_archive else _GUESS_FOR_A_PAGE
+    return max(each.size, _LEAST_WEIGHT)
+
+
+def _expand(name: str) -> Iterable[Input]:
+    if is_url(name):
+        return [remote_input(name)]
+    if is_remote(name):
+        try:
+            return list(_list_remote(name)) or [_unreadable(name, "nothing was found there")]
+        except Exception as error:  # Each file system has errors of its own.
+            return [_unreadable(name, getattr(error, "cause", None) or f"it could not be listed ({error!r})")]
+    if os.path.lexists(name) or not glob.has_magic(name):
+        return map(_local, expand([name]))
+    matches = sorted(glob.glob(name, recursive=True))  # noqa: PTH207
+    return map(_local, expand(matches)) if matches else [_unreadable(name, "no file matches this pattern")]
+
+
+def _list_remote(url: str) -> Iterator[Input]:
+    filesystem, path = filesystem_of(url)
+    if filesystem.isfile(path):
+        yield Input(Source(url, SourceKind.URL), filesystem.size(path))
+        return
+    is_pattern = glob.has_magic(path)
+    listing = filesystem.glob(path, detail=True) if is_pattern else filesystem.find(path, detail=True)
+    # In `zip://*.warc::s3://bucket/crawl.zip`, each match needs what follows the `::` too.
+    container = "".join(url.partition("://")[2].partition("::")[1:])
+    for found, details in sorted(listing.items()):
+        relative = "" if is_pattern else found.removeprefix(path).lstrip("/")
+        if details["type"] == "file" and "/." not in f"/{relative}":
+            source = Source(filesystem.unstrip_protocol(found) + container, SourceKind.URL, relative)
+            yield Input(source, details["size"])
+
+
+def _local(source: Source) -> Input:
+    if source.problem:
+        return Input(source)
+    if source.kind is not SourceKind.FILE:
+        return _unreadable(source.name, "a pipe cannot be handed to a worker or read again; save it to a file")
+    # One name for a file, from any working folder and for any worker. Its own name stays, since it tells the format.
+    path = Path(source.name)
+    source = source._replace(name=str(path.parent.resolve() / path.name))
+    try:
+        status = path.stat()
+    except OSError:
+        return Input(source)  # Reading it will say why.
+    return Input(source, status.st_size, status.st_mtime_ns)
+
+
+def _unreadable(name: str, problem: str) -> Input:
+    return Input(Source(name, problem=problem))

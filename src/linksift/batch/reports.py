@@ -1,0 +1,62 @@
+"""What became of each input, and the totals of many."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from linksift.model import Document
+
+_PROBLEMS_KEPT = 20
+
+
+@dataclass(slots=True)
+class Report:
+    """What became of one input. It is stored in the file that holds the input's rows."""
+
+    source: str
+    size: int | None = None
+    modified: int | None = None
+    pages: int = 0
+    links: int = 0
+    problems: int = 0
+    first_problems: list[str] = field(default_factory=list)
+    error: str | None = None
+
+    def count(self, document: Document, links: int) -> None:
+        """Count a document of which `links` links were written."""
+        # A bad record comes as a document of the archive's own format.
+        self.pages += document.format != "warc"
+        self.links += links
+        self.problems += len(document.problems)
+        self.first_problems += document.problems[: _PROBLEMS_KEPT - len(self.first_problems)]
+
+
+@dataclass(kw_only=True, slots=True)
+class Totals:
+    """What `extract_to_parquet` read and wrote."""
+
+    inputs: int = 0
+    pages: int = 0
+    """The documents that were read."""
+    links: int = 0
+    """The rows that were written."""
+    problems: int = 0
+    """The records and parts of documents that could not be read, or not all of them."""
+    errors: dict[str, str] = field(default_factory=dict)
+    """The cause, for each input that could not be read to its end. Its rows up to there were written."""
+
+    def __iadd__(self, other: "Totals") -> "Totals":
+        self.inputs += other.inputs
+        self.pages += other.pages
+        self.links += other.links
+        self.problems += other.problems
+        self.errors |= other.errors
+        return self
+
+
+def totals_of(reports: Iterable[Report]) -> Totals:
+    """Add up reports."""
+    totals = Totals()
+    for report in reports:
+        errors = {} if report.error is None else {report.source: report.error}
+        totals += Totals(inputs=1, pages=report.pages, links=report.links, problems=report.problems, errors=errors)
+    return totals

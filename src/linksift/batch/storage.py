@@ -1,0 +1,68 @@
+"""Paths and fsspec URLs, and files that appear whole or not at all."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+from uuid import uuid4
+
+import fsspec
+from fsspec import AbstractFileSystem
+from fsspec.implementations.local import LocalFileSystem
+
+from linksift.errors import LinksiftError, SourceError
+from linksift.sources.locating import cause_of
+
+
+def is_remote(name: str) -> bool:
+    """Tell whether a name is a URL, other than a local file's."""
+    return re.match(r"(?!file://)[a-z][\w+.:-]+://", name, re.IGNORECASE) is not None
+
+
+def filesystem_of(name: str) -> tuple[AbstractFileSystem, str]:
+    """Return the file system of a path or URL, and the absolute path in it."""
+    if not is_remote(name):
+        # fsspec would take the `::` in a local name for a chain of file systems.
+        local = LocalFileSystem(auto_mkdir=True)
+        return local, local._strip_protocol(name)
+    try:
+        filesystem, path = fsspec.url_to_fs(name)
+    except (ImportError, ValueError) as error:
+        raise SourceError(str(error), name) from None
+    return filesystem, path
+
+
+@contextmanager
+def writing_to(name: str) -> Iterator[None]:
+    """Turn an `OSError` in the block into an error about the output `name`."""
+    try:
+        yield
+    except OSError as error:
+        raise LinksiftError(f"the output could not be written: {cause_of(error)}", name) from None
+
+
+@contextmanager
+def appearing_whole(filesystem: AbstractFileSystem, path: str) -> Iterator[BinaryIO]:
+    """Give a file to write that takes the place of `path` when the block ends well."""
+    # Readers of a Parquet folder pass over a name that starts with `_` and does not end in `.parquet`.
+    unfinished = f"{filesystem._parent(path)}/_{uuid4().hex}.tmp"
+    try:
+        with filesystem.open(unfinished, "wb") as file:
+            yield file
+            if isinstance(filesystem, LocalFileSystem):
+                file.flush()
+                os.fsync(file.fileno())
+        move(filesystem, unfinished, path)
+    except BaseException:
+        with suppress(OSError):
+            filesystem.rm_file(unfinished)
+        raise
+
+
+def move(filesystem: AbstractFileSystem, old: str, new: str) -> None:
+    """Rename a file in one step, over any that has the new name."""
+    if isinstance(filesystem, LocalFileSystem):
+        os.replace(old, new)  # noqa: PTH105
+    else:
+        filesystem.mv(old, new)

@@ -1,0 +1,76 @@
+"""The unit of work: inputs in, one Parquet file out."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+
+from linksift.batch.fetching import documents_of
+from linksift.batch.inputs import Input, list_inputs
+from linksift.batch.reports import Report, Totals, totals_of
+from linksift.batch.storage import appearing_whole, filesystem_of, writing_to
+from linksift.batch.table import TableWriter
+from linksift.errors import LinksiftError, UnsupportedFormatError
+from linksift.formats.options import make_options
+from linksift.limits import DEFAULT_LIMITS, Limits
+from linksift.model import Document, Link
+from linksift.sources import SourceReader
+
+
+def extract_to_parquet(
+    inputs: str | os.PathLike[str] | Iterable[str | os.PathLike[str] | Input],
+    output: str | os.PathLike[str],
+    *,
+    transform: Callable[[list[Link]], Iterable[Link]] | None = None,
+    progress: Callable[[], object] | None = None,
+    format: str | None = None,
+    base: str | None = None,
+    encoding: str | None = None,
+    include: Iterable[str] = (),
+    bare_domains: str = "likely",
+    join_lines: bool = False,
+    schemes: Iterable[str] = (),
+    limits: Limits = DEFAULT_LIMITS,
+) -> Totals:
+    """Write the links of web archives and other documents to one Parquet file, a row for each occurrence.
+
+    The file appears whole or not at all, and replaces any of that name. An input that cannot be read
+    to its end raises nothing: its rows so far are written, and the result's `errors` name the cause.
+
+    Args:
+        inputs: A file, folder, glob or fsspec URL, or several.
+        output: The path or fsspec URL of the file to write.
+        transform: Is given each document's links, and returns those to write.
+        progress: Is called after each document.
+        format, base, encoding, include, bare_domains, join_lines, schemes, limits: As for `extract`.
+
+    Raises:
+        LinksiftError: An option is wrong, or the output cannot be written.
+    """
+    options = make_options(include, bare_domains, join_lines, schemes, limits)
+    reader = SourceReader(options, format=format, base=base, encoding=encoding)
+    listed = list_inputs([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
+    reports = [Report(each.name, each.size, each.modified) for each in listed]
+    name = os.fsdecode(output)
+    with writing_to(name), appearing_whole(*filesystem_of(name)) as file, closing(TableWriter(file)) as table:
+        for each, report in zip(listed, reports, strict=True):
+            for document in _readable_documents(each, reader, report):
+                links = list(transform(document.links)) if transform else document.links
+                table.add(report.source, document.page, links)
+                report.count(document, len(links))
+                if progress:
+                    progress()
+        table.finish(reports)
+    return totals_of(reports)
+
+
+def _readable_documents(each: Input, reader: SourceReader, report: Report) -> Iterator[Document]:
+    """Yield documents until the input ends or fails, and put a failure in the report."""
+    try:
+        yield from documents_of(each, reader)
+    except UnsupportedFormatError as error:
+        # An image in a folder has no links to miss.
+        report.error = None if each.source.relative else error.cause
+    except LinksiftError as error:
+        report.error = error.cause
+    except Exception as error:  # One input must not cost the others of its group.
+        report.error = f"it could not be read ({error!r})"

@@ -1,0 +1,22 @@
+"""What a run needs of its workers, whether they are local processes or a cluster's."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from linksift.batch.reports import Totals
+
+Task = Callable[..., Totals]
+"""`extract_to_parquet` with every argument bound but `progress`."""
+OnPages = Callable[[int], object]
+"""Is told, from any thread, how many more pages have been read."""
+
+SECONDS_BETWEEN_COUNTS = 1.0
+
+
+class Workers(NamedTuple):
+    """A task whose worker dies is tried again. If that keeps happening, its future raises `killed`."""
+
+    number: int
+    submit: Callable[[Task], Future[Totals]]
+    killed: type[Exception]

@@ -1,0 +1,202 @@
+"""`linksift batch`: many archives to Parquet."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from linksift.cli import options
+from linksift.cli.console import Console, counted
+from linksift.cli.extract import _cleaners
+from linksift.cli.inputs import _cores
+from linksift.errors import OptionError, SourceError
+from linksift.limits import Limits
+from linksift.model import Link
+from linksift.model.link import with_url
+from linksift.selection import Selection
+from linksift.sources import SourceReader
+
+# linksift.batch is imported late, so that `--help` works without the extra.
+if TYPE_CHECKING:
+    from linksift.batch import Totals
+    from linksift.batch.folder import OutputFolder
+    from linksift.batch.inputs import Input
+    from linksift.batch.workers import OnPages, Workers
+
+# Every other flag decides what the rows are, and must stay the same for one folder.
+_FREE_TO_CHANGE = ("inputs", "out", "manifests", "prefix", "scheduler", "jobs", "timeout")
+
+_EXAMPLES = """\b
+Examples:
+  linksift batch crawl/*.warc.gz --out links/
+  linksift batch saved-pages/ --out links/ --pages --external --strip-tracking
+  linksift batch --manifest warc.paths.gz --prefix https://data.commoncrawl.org/ --out links/
+  linksift batch 's3://crawls/2026/*.warc.gz' --out s3://tables/links --scheduler tcp://head:8786
+
+Run the same command again to go on where it stopped. `--unique` works within each page.
+"""
+
+
+@click.command("batch", epilog=_EXAMPLES)
+@click.argument("inputs", metavar="[INPUT]...", nargs=-1)
+@click.option("--out", metavar="DIR", required=True, help="The folder for the Parquet files.")
+@click.option("--manifest", "manifests", metavar="FILE", multiple=True, help="Also read the inputs listed here.")
+@click.option("--prefix", metavar="URL", help="What comes before each path in a manifest.")
+@options.jobs_option
+@click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster, not on this machine.")
+@options.selection_options
+@options.cleaning_options
+@options.reading_options
+def command(
+    *,
+    inputs: tuple[str, ...],
+    out: str,
+    manifests: tuple[str, ...],
+    prefix: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    selection: Selection,
+    strip_tracking: bool,
+    unwrap: bool,
+    reader: SourceReader,
+) -> None:
+    """Write the links of web archives and other documents to a folder of Parquet files.
+
+    An INPUT is a WARC file or any other document, a folder, a glob, or a URL such as s3:// or https://.
+    """
+    if not inputs and not manifests:
+        raise click.UsageError("name an INPUT or a --manifest")
+    if prefix and not manifests:
+        raise click.UsageError("--prefix needs a --manifest")
+    if jobs and scheduler:
+        raise click.UsageError("--jobs and --scheduler exclude each other")
+    from linksift.batch import extract_to_parquet
+    from linksift.batch.folder import OutputFolder
+    from linksift.batch.reports import totals_of
+    from linksift.batch.running import run
+
+    console, started, limits = Console(), time.monotonic(), reader.options.limits
+    start_workers = _workers(scheduler, jobs, limits)
+    extract = partial(
+        extract_to_parquet,
+        transform=partial(_clean_and_select, _cleaners(unwrap, strip_tracking), selection),
+        format=reader.format,
+        base=reader.base,
+        encoding=reader.encoding,
+        **reader.options._asdict(),
+    )
+    folder = OutputFolder(out)
+    listed, totals = _list(inputs, manifests, prefix, limits, folder, console)
+    with folder.owned(_row_options(click.get_current_context())):
+        finished = folder.resume(listed)
+        names = {report.source for report in finished}
+        if waiting := [each for each in listed if each.name not in names]:
+            with _progress(len(waiting)) as (on_inputs, on_pages), start_workers(on_pages) as workers:
+                for part in run(extract, waiting, folder, workers):
+                    _report_errors(part, console)
+                    totals += part
+                    on_inputs(part.inputs)
+    _summarize(totals, totals_of(finished), time.monotonic() - started, console)
+    console.exit()
+
+
+def _workers(
+    scheduler: str | None, jobs: int | None, limits: Limits
+) -> Callable[["OnPages"], AbstractContextManager["Workers"]]:
+    if scheduler:
+        from linksift.batch.cluster import dask_cluster
+
+        return partial(dask_cluster, scheduler, limits.timeout)
+    from linksift.batch.pool import local_pool
+
+    return partial(local_pool, jobs or _cores())
+
+
+def _list(
+    names: Sequence[str],
+    manifests: Sequence[str],
+    prefix: str | None,
+    limits: Limits,
+    folder: "OutputFolder",
+    console: Console,
+) -> tuple[list["Input"], "Totals"]:
+    """Return the inputs to read, and the totals of those that are known to be unreadable."""
+    from linksift.batch import Totals
+    from linksift.batch.inputs import list_inputs
+    from linksift.batch.manifests import read_manifest
+
+    in_manifests = [name for manifest in manifests for name in read_manifest(manifest, prefix, limits)]
+    listed = [each for each in list_inputs([*names, *in_manifests]) if not folder.holds(each)]
+    if not listed:
+        raise OptionError("the inputs hold no files, other than hidden or git-ignored ones")
+    errors = {each.name: each.source.problem for each in listed if each.source.problem}
+    unreadable = Totals(inputs=len(errors), errors=errors)
+    _report_errors(unreadable, console)
+    if len(errors) == len(listed):
+        console.exit()
+    return [each for each in listed if each.name not in errors], unreadable
+
+
+def _row_options(context: click.Context) -> dict[str, Any]:
+    """Return the flags that decide the rows and are not at their defaults, so that a new flag spoils no folder."""
+    given = {}
+    for flag in context.command.params:
+        name = flag.name or ""
+        if name in _FREE_TO_CHANGE or context.get_parameter_source(name) is ParameterSource.DEFAULT:
+            continue
+        if (value := context.params[name]) != flag.default:
+            given[max(flag.opts, key=len)] = sorted(set(value)) if isinstance(value, tuple) else value
+    return given
+
+
+def _clean_and_select(cleaners: list[Callable[[str], str]], selection: Selection, links: list[Link]) -> list[Link]:
+    for clean in cleaners:
+        links = [with_url(link, clean(link.url)) for link in links]
+    return selection.choose(links)
+
+
+@contextmanager
+def _progress(inputs: int) -> Iterator[tuple[Callable[[int], object], "OnPages"]]:
+    """Give the functions that count inputs and pages. One archive takes minutes, so this bar redraws by itself."""
+    if not sys.stderr.isatty():
+        yield (lambda count: None, lambda count: None)
+        return
+    from rich.console import Console as Terminal
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    speed = TextColumn("inputs, {task.fields[pages]:,} pages, {task.fields[speed]:,.0f} pages/s")
+    columns = ("Reading", BarColumn(30), MofNCompleteColumn(), speed, TimeRemainingColumn())
+    terminal = Terminal(stderr=True)
+    with Progress(*columns, console=terminal, transient=True, refresh_per_second=2, speed_estimate_period=3600) as bar:
+        row = bar.add_task("", total=inputs, pages=0, speed=0)
+        counter = bar.add_task("", total=None, visible=False)
+
+        def on_pages(count: int) -> None:
+            bar.advance(counter, count)
+            pages = bar.tasks[counter]
+            bar.update(row, pages=int(pages.completed), speed=pages.completed / (pages.elapsed or 1))
+
+        yield partial(bar.advance, row), on_pages
+
+
+def _report_errors(totals: "Totals", console: Console) -> None:
+    for source, cause in totals.errors.items():
+        console.fail(SourceError(cause, source))
+
+
+def _summarize(now: "Totals", before: "Totals", seconds: float, console: Console) -> None:
+    if before.inputs:
+        console.note(f"skipped what an earlier run finished: {_counts(before)}")
+    console.note(f"read {_counts(now)} in {seconds:,.1f} s ({now.pages / seconds:,.0f} pages/s)")
+    if now.errors:
+        console.note(f"{counted(len(now.errors), 'input')} failed; running the command again retries only those")
+
+
+def _counts(totals: "Totals") -> str:
+    numbers = {"input": totals.inputs, "page": totals.pages, "link": totals.links, "problem": totals.problems}
+    return ", ".join(counted(number, noun) for noun, number in numbers.items())
