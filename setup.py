@@ -6,6 +6,8 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
 SOURCE = Path("src")
 NATIVE = SOURCE / "linksift" / "native"
@@ -37,4 +39,23 @@ def extensions() -> list[Extension]:
     )
 
 
-setup(ext_modules=extensions())
+class AllOrNothing(build_ext):
+    """Compiled modules call each other in C, so if one fails, none may be installed."""
+
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or os.cpu_count()
+
+    def run(self) -> None:
+        try:
+            super().run()
+        except (BaseError, CCompilerError) as error:
+            if os.environ.get("LINKSIFT_MUST_COMPILE"):
+                raise
+            self.warn(f"linksift will run uncompiled, and slower: {error}")
+            for module in self.extensions:
+                Path(self.build_lib, self.get_ext_filename(module.name)).unlink(missing_ok=True)
+            self.extensions = self.distribution.ext_modules = []
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": AllOrNothing})

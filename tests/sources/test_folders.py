@@ -50,7 +50,9 @@ def test_a_folder_that_cannot_be_listed_is_reported_and_the_rest_is_walked(tmp_p
 
 
 def test_a_maildir_gives_its_messages_and_those_of_its_dot_folders(tmp_path):
-    names = "cur/1.host.md new/2.host tmp/3.host dovecot-uidlist .Sent/cur/4.host .Sent/new/ .Sent/tmp/ .Sent/maildirfolder"
+    names = (
+        "cur/1.host.md new/2.host tmp/3.host dovecot-uidlist .Sent/cur/4.host .Sent/new/ .Sent/tmp/ .Sent/maildirfolder"
+    )
     make_tree(tmp_path / "Maildir", empty(f"{names} .notmuch/index Lists/cur/5.host Lists/new/ Lists/tmp/"))
     assert [(source.relative, source.format) for source in walk(tmp_path)] == [
         ("Maildir/.Sent/cur/4.host", "mail"),

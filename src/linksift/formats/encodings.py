@@ -21,38 +21,51 @@ _MARKS = {
 _ANY_MARK = tuple(_MARKS.values())
 # Where the Encoding Standard's decoder reads more than the Python codec of the same name.
 _WIDER_CODECS = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}
+_WEB_NAMES = {"utf-8-sig": "utf-8", "utf-32": "utf-32le", "cp932": "sjis", "cp949": "euc-kr", "cp874": "windows-874"}
+_NOT_CHARACTER_SETS = ("charmap", "punycode", "raw-unicode-escape", "unicode-escape")
+
+_GUESSABLE = (
+    *(f"cp{number}" for number in (866, 874, 932, 949, *range(1250, 1259))),
+    *("big5", "euc-jp", "gb18030", "iso-8859-2", "iso-8859-5", "iso-8859-7", "koi8-r", "koi8-u"),
+)
 _DETECTION_SAMPLE = 64 * 1024
+# On a few accented letters every guess is weak, so another must beat the usual encoding by this much.
+_CONVINCING_LEAD = 0.08
 
 
-def encoding_named(label: str) -> str | None:
-    """Return the encoding that a label of the web or of Python means, or None."""
+def web_encoding(label: str) -> str | None:
+    """Return the encoding that a label means to a browser, or None."""
     if label.lower() == "utf-8":
         return "utf-8"
     import webencodings
 
-    if (known := webencodings.lookup(label)) and known.name != "replacement":
-        return str(known.name)
+    known = webencodings.lookup(label)
+    return str(known.name) if known and known.name != "replacement" else None
+
+
+def encoding_named(label: str) -> str | None:
+    """Return the encoding that a label of the web or of Python means, or None."""
+    if encoding := web_encoding(label):
+        return encoding
     try:
         name = codecs.lookup(label.strip()).name
         b"a\x00\x00\x00\xff".decode(name, "replace")  # Refuses the codecs that are not for text.
     except (LookupError, ValueError):
         return None
-    if name in ("unicode-escape", "raw-unicode-escape", "punycode", "charmap"):
+    if name in _NOT_CHARACTER_SETS:
         return None
-    name = {"utf-8-sig": "utf-8", "utf-32": "utf-32le"}.get(name, name.replace("-le", "le").replace("-be", "be"))
-    known = webencodings.lookup(name) or webencodings.lookup(name.replace("_", "-"))
-    return str(known.name) if known and known.name != "replacement" else name
+    name = _WEB_NAMES.get(name, name.replace("-le", "le").replace("-be", "be"))
+    return web_encoding(name.replace("_", "-")) or name
 
 
 def codec_for(encoding: str) -> codecs.CodecInfo:
     """Return the Python codec for an encoding that `encoding_named` or `choose_encoding` gave."""
     import webencodings
 
-    known = None if encoding in _WIDER_CODECS else webencodings.lookup(encoding)
-    if known and known.name != "replacement":
-        codec: codecs.CodecInfo = known.codec_info
-        return codec
-    return codecs.lookup(_WIDER_CODECS.get(encoding, encoding))
+    if encoding in _WIDER_CODECS or not web_encoding(encoding):
+        return codecs.lookup(_WIDER_CODECS.get(encoding, encoding))
+    codec: codecs.CodecInfo = webencodings.lookup(encoding).codec_info
+    return codec
 
 
 def marked_encoding(data: bytes) -> tuple[str | None, int]:
@@ -103,7 +116,12 @@ def _guess(data: bytes) -> str:
         return "utf-8"
     import chardet
 
-    return encoding_named(chardet.detect(sample)["encoding"] or "") or "windows-1252"
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_GUESSABLE)
+    confidence = {encoding_named(guess["encoding"] or ""): guess["confidence"] for guess in reversed(guesses)}
+    best = max(confidence, key=confidence.__getitem__)
+    if not best or confidence[best] < confidence.get("windows-1252", -1) + _CONVINCING_LEAD:
+        return "windows-1252"
+    return best
 
 
 def _non_ascii_sample(data: bytes) -> bytes:

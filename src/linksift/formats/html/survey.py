@@ -2,7 +2,7 @@
 
 import re
 
-from linksift.formats.encodings import encoding_named, xml_encoding
+from linksift.formats.encodings import web_encoding, xml_encoding
 from linksift.formats.html.names import ATTRIBUTE, ELEMENT
 from linksift.formats.html.parser import Parser
 
@@ -18,7 +18,7 @@ class _CharsetFinder(Parser):
     def on_element(self) -> None:
         if self.element == _META:
             label = self.value(ATTRIBUTE["charset"]) or self._pragma()
-            if label and encoding_named(label):
+            if label and web_encoding(label):
                 self.label = label
                 self.stop()
 
