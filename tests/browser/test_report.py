@@ -54,7 +54,6 @@ def test_twenty_thousand_links_by_keyboard_and_on_a_phone(page, show):
 
     page.get_by_role("button", name="site1.example").press("Enter")
     expect(links.get_by_role("status")).to_have_text("5,000 of 20,000")
-    page.keyboard.press("Tab")
     links.get_by_role("button", name="Site").press("/")
     page.keyboard.type("1999 PAGE")
     expect(texts).to_have_text(["Page 19997", "Page 19993"])

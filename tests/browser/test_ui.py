@@ -67,13 +67,16 @@ def test_typing_switches_and_exports(ui):
 def test_pasted_rich_text_shows_its_destinations_as_text(ui):
     html = '<a style="color: red" href="https://woodgrovebank.co/">&lt;img src=x onerror=alert(1)&gt;</a>'
     html += '<a href="https://example.com/">Tea</a>'
-    ui.evaluate(
+    other_tab = ui.context.new_page()
+    other_tab.goto(ui.url)
+    other_tab.evaluate(
         """html => navigator.clipboard.write([new ClipboardItem({
             "text/html": new Blob([html], {type: "text/html"}),
             "text/plain": new Blob(["Just words"], {type: "text/plain"}),
         })])""",
         html,
     )
+    other_tab.close()
     ui.press("#text", "ControlOrMeta+v")
     expect(urls(ui)).to_have_text(["https://woodgrovebank.co/", "https://example.com/"])
     expect(ui.locator("#findings li")).to_contain_text("the name of woodgrovebank.com under another suffix")

@@ -78,7 +78,7 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
 
 
 async def _file(name: str, content: str, request: web.Request) -> web.Response:
-    return web.Response(text=content, content_type=_CONTENT_TYPES[name.rpartition(".")[2]])
+    return _text(content, _CONTENT_TYPES[name.rpartition(".")[2]])
 
 
 async def _view(view: str, auditor: Auditor, limits: Limits, request: web.Request) -> web.Response:
@@ -88,7 +88,13 @@ async def _view(view: str, auditor: Auditor, limits: Limits, request: web.Reques
         text = await asyncio.to_thread(lambda: write(Sifting(body, request.query, auditor, limits)))
     except web.HTTPRequestEntityTooLarge:
         size = f"{request.client_max_size / MIB:.3g} MiB"
-        return web.Response(status=413, text=f"this page takes documents up to {size}; the command reads larger ones")
+        return _text(f"this page takes documents up to {size}; the command reads larger ones", status=413)
     except LinksiftError as error:
-        return web.Response(status=422, body=error.cause.encode("utf-8", "replace"), content_type="text/plain")
-    return web.Response(body=text.encode("utf-8", "replace"), content_type=content_type, charset="utf-8")
+        return _text(error.cause, status=422)
+    except Exception as error:
+        return _text(f"a bug in linksift ({error!r})", status=500)
+    return _text(text, content_type)
+
+
+def _text(text: str, content_type: str = "text/plain", *, status: int = 200) -> web.Response:
+    return web.Response(status=status, body=text.encode("utf-8", "replace"), content_type=content_type, charset="utf-8")
