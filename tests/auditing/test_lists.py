@@ -42,6 +42,14 @@ def test_a_bad_line_is_reported_and_the_rest_is_used(tmp_path):
     assert reports == [f"{path}: line 2: 'no domain here' is not a domain; skipped that line and 2 more like it"]
 
 
+def test_an_empty_list_is_reported(tmp_path):
+    path = tmp_path / "list.txt"
+    path.touch()
+    reports = []
+    assert domain_set(path, reports.append) == set()
+    assert reports == [f"{path}: the list has no domains"]
+
+
 def test_what_is_no_list_is_refused(tmp_path):
     path = tmp_path / "letter.txt"
     path.write_text("Dear Ann,\nhow are you?\n")

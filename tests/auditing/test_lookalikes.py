@@ -35,7 +35,7 @@ def test_brands_need_no_list(host, expected):
     [
         *("paypal.de", "login.paypal.co.uk", "paypall.com", "amazon.com.tr", "google-analytics.com", "dhi.com"),
         *("apple.stackexchange.com", "pineapple.com.example", "facebook.github.io", "www.apple.com.edgekey.net"),
-        *("login.microsoftonline.com", "accounts.google.de", "localhost"),
+        *("login.microsoftonline.com", "accounts.google.de", "localhost", "secure-booking.example"),
     ],
 )
 def test_typos_suffixes_and_plain_words_are_not_held_against_brands(host):

@@ -43,6 +43,9 @@ LURES = _words("""
     secure security signin support unlock update verification verify wallet
 """)
 
+# Brands that honest hosts put beside such words all the time: secure-booking.example.
+ORDINARY_NAMES = _words("booking outlook sharepoint ups")
+
 # These serve a site under a host that begins with the site's own name: www.example.com.edgekey.net.
 MIRRORS = _words("akadns.net cdn.ampproject.org cdn.cloudflare.net edgekey.net edgesuite.net translate.goog")
 

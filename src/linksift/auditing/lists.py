@@ -43,6 +43,8 @@ def _read_list(path: Path, report: Callable[[str], None]) -> list[str]:
             faults.append(f"line {number}: {error.cause}")
     if len(faults) > len(domains):
         raise OptionError(f"this is not a list of domains or a hosts file; {faults[0]}", str(path))
+    if not domains:
+        report(f"{path}: the list has no domains")
     if faults:
         others = f" and {len(faults) - 1:,} more like it" if faults[1:] else ""
         report(f"{path}: {faults[0]}; skipped that line{others}")

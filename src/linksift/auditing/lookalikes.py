@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from os.path import commonprefix
 from typing import NamedTuple
 
-from linksift.auditing.known_hosts import LURES
+from linksift.auditing.known_hosts import LURES, ORDINARY_NAMES
 from linksift.auditing.spelling import readable, skeleton
 from linksift.urls.domains import LONGEST_DOMAIN
 from linksift.urls.parts import is_ip_address, site_of, suffix_list
@@ -90,7 +91,8 @@ class Originals:
             names += [word.removeprefix(lure) for lure in _LURES if word.startswith(lure)]
             names += [word.removesuffix(lure) for lure in _LURES if word.endswith(lure)]
             for name in sorted(names):
-                if (original := self._by_skeleton.get(name)) and original.name != host.name:
+                original = self._by_skeleton.get(name)
+                if original and original.name != host.name and original.name not in ORDINARY_NAMES:
                     return Imitation("borrows the name of {}", original.site)
         return None
 
@@ -103,7 +105,7 @@ class Originals:
     def _typo(self, host: _Host) -> Imitation | None:
         for variant in _omissions(host.name[:LONGEST_DOMAIN]):
             for original in self._by_omission.get(variant, ()):
-                if _is_typo(host.name, original.name):
+                if host.name != original.name and _is_typo(host.name, original.name):
                     return Imitation("is one slip away from {}", original.site)
         return None
 
@@ -130,18 +132,13 @@ def _omissions(name: str) -> list[str]:
 
 
 def _is_typo(name: str, original: str) -> bool:
-    at = next((at for at, (a, b) in enumerate(zip(name, original, strict=False)) if a != b), None)
-    if at is None:
-        at = min(len(name), len(original))
-    longer, shorter = (name, original) if len(name) > len(original) else (original, name)
-    if len(longer) > len(shorter):
-        one_edit = longer[at + 1 :] == shorter[at:]
-        slip = one_edit and at > 0 and longer[at] == longer[at - 1]
-    else:
-        is_sibling = name[at:].isdigit() and original[at:].isdigit()  # channel4 and channel5
-        one_edit = name[at + 1 :] == original[at + 1 :] and not is_sibling
-        slip = name[at : at + 2] == original[at : at + 2][::-1] and name[at + 2 :] == original[at + 2 :]
-        slip = slip and at + 1 < len(name)
-    if slip:
+    """Tell whether two different names are one edit apart, and the original is long enough for that to count."""
+    at = len(commonprefix((name, original)))
+    shorter, longer = sorted((name[at:], original[at:]), key=len)
+    is_doubling = longer[1:] == shorter and name[:at].endswith(longer[0])
+    is_swap = len(shorter) > 1 and longer == shorter[1] + shorter[0] + shorter[2:]
+    if is_doubling or is_swap:
         return len(original) >= _FROM_A_SLIP
-    return one_edit and len(original) >= (_AS_A_WORD if at else _ANYWHERE)
+    if shorter.isdigit() and longer.isdigit():  # Siblings: channel4 and channel5.
+        return False
+    return longer[1:] in (shorter, shorter[1:]) and len(original) >= (_AS_A_WORD if at else _ANYWHERE)

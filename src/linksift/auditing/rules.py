@@ -25,7 +25,7 @@ _FAMILY_OF = {site: family for family in FAMILIES for site in family}
 _SCRIPT_SCHEMES = ("javascript", "vbscript", "livescript")
 _ACTIVE_DATA = re.compile(r"data:\s*(?:text/html|[\w/+.-]*(?:xml|script))\s*[;,]", re.IGNORECASE)
 _OPENED_KINDS = (Kind.NAVIGATION, Kind.REDIRECT, Kind.FORM)
-_USERINFO = re.compile(r"[a-z]+://(?P<name>[^/?#:@]*)[^/?#]*@")
+_USERINFO = re.compile(r"[a-z]+://(?P<name>[^/?#:@]*+)[^/?#]*@")
 _HTTP_VALUE = re.compile(r"(?:^|[&=])(https?(?::|%3A)[^&]+)", re.IGNORECASE)
 _LOCAL_NETWORKS = [
     ipaddress.ip_network(network)

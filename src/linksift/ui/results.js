@@ -21,7 +21,7 @@ export function show({ links, findings, problems, domains, format }, reveal) {
   byId("findings").hidden = !findings.length;
   fill(document.querySelector("#findings ol"), findings, (finding) => findingRow(finding, reveal));
   fill(document.querySelector("#links ol"), links, (link) => linkRow(link, reveal));
-  byId("no-links").hidden = links.length > 0;
+  byId("no-links").hidden = links.length > 0 || (!format && problems.length > 0);
   byId("no-links").textContent = format ? "No links were found." : "Links appear here as you type.";
 }
 

@@ -27,7 +27,7 @@ SIGNATURES = re.compile(r"(?:.*[-_.])?(?:signature|sig|hmac)|hdnts|hdnea|__token
 
 # In an archive's or Proofpoint's link, the query is part of the address that the path begins.
 _HOLDS_ADDRESS = re.compile(r":/|^/v3/__")
-_PARTS = re.compile(r"(?P<head>(?:[^/?#]*//[^/?#]*)?(?P<path>[^?#]*))\?(?P<query>[^#]*)(?P<fragment>.*)", re.DOTALL)
+_PARTS = re.compile(r"(?P<head>(?:[^/?#]*//[^/?#]*+)?(?P<path>[^?#]*))\?(?P<query>[^#]*)(?P<fragment>.*)", re.DOTALL)
 _ANY_PAGE = "https://page.invalid/"
 
 
