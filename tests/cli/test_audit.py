@@ -29,8 +29,11 @@ def codes(*arguments, html=None):
 
 def test_the_example_newsletter():
     result = audit(NEWSLETTER)
-    assert [line.split()[1] for line in result.stdout.splitlines()[2:]] == ["text-mismatch", "lookalike", "wrapped"]
-    assert "shows www.example.com but goes to billing.collector.example" in result.stdout
+    assert result.stdout.startswith(
+        "warning  shows www.example.com but goes to billing.collector.example\n"
+        f'         "https://www.example.com/account" in {NEWSLETTER}, html body [text-mismatch]\n'
+    )
+    assert codes(NEWSLETTER) == ["wrapped", "text-mismatch", "lookalike"]
     assert "2 warnings and 1 note in " in result.stderr
     assert "no guarantee" in result.stderr
 
@@ -60,6 +63,8 @@ def test_lists_come_from_flags_files_and_settings(folder):
     (folder / "linksift.toml").write_text('trusted = ["fabrikam.com"]')
     text = "https://ads.example/ https://fabrikam.co/ https://contoso.co/"
     assert codes("--blocked", "hosts", "--trusted", "contoso.com", html=text) == ["blocked", "lookalike", "lookalike"]
+    (folder / "other.toml").touch()
+    assert codes("--config", "other.toml", html=text) == []
 
 
 @pytest.mark.parametrize("name", ["blocked.txt", "lists/blocked", "hosts"])

@@ -133,7 +133,7 @@ def _omissions(name: str) -> list[str]:
 
 def _is_typo(name: str, original: str) -> bool:
     """Tell whether two different names are one edit apart, and the original is long enough for that to count."""
-    at = len(commonprefix((name, original)))
+    at = len(commonprefix((name, original)))  # noqa: RUF071 (letter by letter is meant)
     shorter, longer = sorted((name[at:], original[at:]), key=len)
     is_doubling = longer[1:] == shorter and name[:at].endswith(longer[0])
     is_swap = len(shorter) > 1 and longer == shorter[1] + shorter[0] + shorter[2:]

@@ -9,16 +9,14 @@ from pathlib import Path
 
 import click
 
-from linksift.auditing import Auditor, Finding, Severity
+from linksift.auditing import Auditor, Severity
 from linksift.auditing.finding import NO_GUARANTEE
 from linksift.auditing.lists import Entry
 from linksift.cli import options
-from linksift.cli.console import Console, counted
+from linksift.cli.console import Console, counted, has_colour
 from linksift.cli.inputs import named, read_documents
 from linksift.errors import SourceError
-from linksift.model import Link
-from linksift.output.findings import FindingWriter
-from linksift.output.records import RECORD_FORMATS
+from linksift.output.findings import FINDING_FORMATS, finding_writer
 from linksift.settings import load_settings
 from linksift.sources import SourceReader
 
@@ -35,18 +33,22 @@ Examples:
 {NO_GUARANTEE}
 """
 
-trusted_option = click.option(
-    "--trusted", metavar="DOMAIN|FILE", multiple=True, help="A domain that you know, or a list: flag its imitations."
-)
-blocked_option = click.option(
-    "--blocked", metavar="DOMAIN|FILE", multiple=True, help="A domain to flag, a list of them, or a hosts file."
-)
+
+def list_options(command: options.Command) -> options.Command:
+    """Add the flags whose values `make_auditor` takes."""
+    flags = (
+        ("--config", "FILE", False, "The settings.  [default: linksift.toml or pyproject.toml]"),
+        ("--blocked", "DOMAIN|FILE", True, "A domain to flag, a list of them, or a hosts file."),
+        ("--trusted", "DOMAIN|FILE", True, "A domain that you know, or a list: flag its imitations."),
+    )
+    for flag, metavar, multiple, help in flags:
+        command = click.option(flag, metavar=metavar, multiple=multiple, help=help)(command)
+    return command
 
 
 @click.command("audit", epilog=_EXAMPLES)
 @options.sources_argument
-@trusted_option
-@blocked_option
+@list_options
 @click.option(
     "--fail-on",
     type=click.Choice(list(_FAILING), case_sensitive=False),
@@ -56,13 +58,14 @@ blocked_option = click.option(
     help="Exit with 1 on a warning, on a note too, or never.",
 )
 @click.option("--no-notes", is_flag=True, help="Show only the warnings.")
-@options.output_option([*RECORD_FORMATS, "html"], default="table")
+@options.output_option(FINDING_FORMATS)
 @options.reading_options
 def command(
     *,
     sources: tuple[str, ...],
     trusted: tuple[str, ...],
     blocked: tuple[str, ...],
+    config: str | None,
     fail_on: str,
     no_notes: bool,
     to: str,
@@ -72,18 +75,18 @@ def command(
     if no_notes and (fail_on == "note" or to == "html"):
         raise click.UsageError(f"--no-notes and {'--to html' if to == 'html' else '--fail-on note'} exclude each other")
     console = Console()
-    auditor = make_auditor(trusted, blocked, console)
-    writer = _Report(f"Audit of {named(sources)}") if to == "html" else FindingWriter(sys.stdout, to)
+    auditor = make_auditor(trusted, blocked, config, console)
+    writer = finding_writer(to, sys.stdout, title=f"Audit of {named(sources)}", colour=has_colour(sys.stdout))
     links = 0
     severities: Counter[Severity] = Counter()
     for document in read_documents(sources, reader, console):
         findings = auditor.audit(document.links)
         links += len(document.links)
         severities.update(finding.severity for finding in findings)
-        if isinstance(writer, _Report):
-            writer.links += document.links
+        if no_notes:
+            findings = [finding for finding in findings if finding.severity is Severity.WARNING]
         with console.writing():
-            writer.write([finding for finding in findings if finding.severity is Severity.WARNING or not no_notes])
+            writer.add(document.links, findings)
     with console.writing():
         writer.close()
     if links or not console.failed:
@@ -92,10 +95,12 @@ def command(
     console.exit(found=any(severities[severity] for severity in _FAILING[fail_on]))
 
 
-def make_auditor(trusted: Sequence[str], blocked: Sequence[str], console: Console) -> Auditor:
+def make_auditor(trusted: Sequence[str], blocked: Sequence[str], config: str | None, console: Console) -> Auditor:
     """Return the auditor for the user's flags and settings file."""
     return Auditor(
-        trusted=[*load_settings().trusted, *map(_entry, trusted)], blocked=map(_entry, blocked), report=console.warn
+        trusted=[*load_settings(config).trusted, *map(_entry, trusted)],
+        blocked=map(_entry, blocked),
+        report=console.warn,
     )
 
 
@@ -105,18 +110,3 @@ def _entry(value: str) -> Entry:
     if _FILE_NAME.fullmatch(value):
         raise SourceError("there is no such file, and it is not a domain such as example.com", value)
     return value
-
-
-class _Report:
-    def __init__(self, title: str) -> None:
-        self.links: list[Link] = []
-        self._findings: list[Finding] = []
-        self._title = title
-
-    def write(self, findings: Sequence[Finding]) -> None:
-        self._findings += findings
-
-    def close(self) -> None:
-        from linksift.output.report import links_report
-
-        sys.stdout.write(links_report(self.links, self._findings, title=self._title))

@@ -7,7 +7,7 @@ from threading import Thread
 import click
 
 from linksift.cli import options
-from linksift.cli.audit import blocked_option, make_auditor, trusted_option
+from linksift.cli.audit import list_options, make_auditor
 from linksift.cli.console import Console
 from linksift.limits import Limits
 
@@ -15,10 +15,17 @@ from linksift.limits import Limits
 @click.command("ui")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free port]")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
-@trusted_option
-@blocked_option
+@list_options
 @options.limit_options
-def command(*, port: int, no_browser: bool, trusted: tuple[str, ...], blocked: tuple[str, ...], limits: Limits) -> None:
+def command(
+    *,
+    port: int,
+    no_browser: bool,
+    trusted: tuple[str, ...],
+    blocked: tuple[str, ...],
+    config: str | None,
+    limits: Limits,
+) -> None:
     """Open a page to paste or drop a document into. It runs on this computer, and nothing leaves it."""
     from linksift.ui import serve
 
@@ -31,4 +38,4 @@ def command(*, port: int, no_browser: bool, trusted: tuple[str, ...], blocked: t
             # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    serve(make_auditor(trusted, blocked, console), limits, port=port, announce=announce)
+    serve(make_auditor(trusted, blocked, config, console), limits, port=port, announce=announce)

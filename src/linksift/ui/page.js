@@ -70,6 +70,7 @@ function setSource({ text = "", upload = null, title = "", format = "" }) {
   byId("file-name").textContent = name;
   byId("file-size").textContent = file ? `${figure(Math.ceil(file.size / 1024))} KiB` : "";
   byId("pasted").hidden = true;
+  for (const list of document.querySelectorAll(".list")) list.scrollTop = 0;
   mark([]);
   refresh();
 }
