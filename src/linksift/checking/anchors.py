@@ -24,17 +24,20 @@ class Anchors(NamedTuple):
     doubt: str = ""
     any_case: bool = False
 
-    def judge(self, verdict: Verdict, name: str) -> Verdict:
-        """Return the page's `verdict` if it has the anchor `name`, or else a worse one."""
+    def has(self, name: str) -> bool:
+        """Tell whether a fragment finds its target, as it is written or percent-decoded."""
+        if name in self.names:
+            return True
         decoded = unquote(name)
-        spellings = (name, decoded, _USER_CONTENT + decoded)
-        if not self.names.isdisjoint(spellings):
-            return verdict
-        if self.any_case and decoded.lower().removeprefix(_USER_CONTENT) in self.names:
-            return verdict
-        status = Status.UNSURE if self.doubt else Status.DEAD
-        reason = ", but ".join(filter(None, (f"no anchor #{decoded}", self.doubt)))
-        return verdict._replace(status=status, reason=reason, replacement=None)
+        if decoded in self.names or _USER_CONTENT + decoded in self.names:
+            return True
+        return self.any_case and decoded.lower().removeprefix(_USER_CONTENT) in self.names
+
+
+def without_anchor(verdict: Verdict, name: str, doubt: str) -> Verdict:
+    """Return what becomes of a page's verdict for a link to an anchor that it lacks."""
+    reason = ", but ".join(filter(None, (f"no anchor #{unquote(name)}", doubt)))
+    return verdict._replace(status=Status.UNSURE if doubt else Status.DEAD, reason=reason, replacement=None)
 
 
 def anchor_name(url: str) -> str:
@@ -45,10 +48,15 @@ def anchor_name(url: str) -> str:
 
 def anchors_of(content: bytes, format: str, limits: Limits, encoding: str | None = None) -> Anchors:
     """Read the anchors of a page in one of `ANCHOR_FORMATS`."""
-    reading = Reading(Options(limits=limits), encoding=encoding)
-    names = cast(AnchorReader, reader_for(format)).anchors(content, reading)
-    if format == "markdown":
-        return Anchors(names, any_case=True)
+    if content.isascii() and b"\0" not in content:
+        encoding = "utf-8"  # Whatever it declares, its names read the same, so the search for that is spared.
+    names = cast(AnchorReader, reader_for(format)).anchors(content, Reading(Options(limits=limits), encoding=encoding))
+    return Anchors(names, any_case=format == "markdown")
+
+
+def script_doubt(content: bytes, format: str, encoding: str | None = None) -> str:
+    """Return the `doubt` that a page's scripts raise, or ""."""
     from linksift.formats.html import is_scripted
 
-    return Anchors(names, "the page's scripts may add it" if is_scripted(content, reading) else "")
+    scripted = format == "html" and is_scripted(content, Reading(Options(), encoding=encoding))
+    return "the page's scripts may add it" if scripted else ""

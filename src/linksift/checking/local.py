@@ -6,9 +6,10 @@
 import os
 import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
-from linksift.checking.anchors import ANCHOR_FORMATS, Anchors, anchor_name, anchors_of
+from linksift.checking.anchors import ANCHOR_FORMATS, Anchors, anchor_name, anchors_of, script_doubt, without_anchor
 from linksift.checking.results import Status, Verdict
 from linksift.checking.rules import Rules
 from linksift.checking.site import Site
@@ -33,7 +34,7 @@ class _Found(NamedTuple):
 
 
 class LocalChecker:
-    """Lists each folder and reads each page at most once."""
+    """Lists each folder and reads the anchors of each page once, however many links lead there."""
 
     def __init__(self, site: Site, rules: Rules) -> None:
         self._site = site
@@ -42,6 +43,7 @@ class LocalChecker:
         self._folded: dict[str, dict[str, str]] = {}
         self._pages: dict[str, _Found | None] = {}
         self._anchors: dict[str, Anchors | None] = {}
+        self._doubts: dict[str, str] = {}
 
     def verdict(self, url: str, places: Iterable[Link]) -> Verdict | None:
         """Return how a URL fares, or None if it does not lead to a local file."""
@@ -58,8 +60,9 @@ class LocalChecker:
         if found.path and self._rules.anchors and (name := anchor_name(url)):
             if found.path not in self._anchors:
                 self._anchors[found.path] = self._read_anchors(found.path)
-            if anchors := self._anchors[found.path]:
-                return anchors.judge(found.verdict, name)
+            anchors = self._anchors[found.path]
+            if anchors and not anchors.has(name):
+                return without_anchor(found.verdict, name, anchors.doubt or self._script_doubt(found.path))
         return found.verdict
 
     def _find(self, folder: str, names: list[str]) -> _Found:
@@ -109,6 +112,14 @@ class LocalChecker:
         except (OSError, LinksiftError) as error:
             cause = cause_of(error) if isinstance(error, OSError) else error.cause
             return Anchors(set(), f"the file could not be read: {cause}")
+
+    def _script_doubt(self, path: str) -> str:
+        """Scripts are looked for only once an anchor is missing, which is rare."""
+        if path not in self._doubts:
+            self._doubts[path] = ""
+            with suppress(OSError, LinksiftError):
+                self._doubts[path] = script_doubt(file_content(path, self._rules.limits), format_of(path))
+        return self._doubts[path]
 
 
 def format_of(path: str | None) -> str:

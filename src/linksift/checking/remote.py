@@ -5,7 +5,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import AsyncGenerator, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from linksift.checking.anchors import ANCHOR_FORMATS, Anchors, anchor_name, anchors_of
+from linksift.checking.anchors import ANCHOR_FORMATS, Anchors, anchor_name, anchors_of, script_doubt, without_anchor
 from linksift.checking.results import Status, Verdict
 from linksift.checking.rules import Rules
 from linksift.checking.verdicts import judge
@@ -40,8 +40,9 @@ class _Page(NamedTuple):
         verdict = self.verdict
         fragment = url.partition("#")[2]
         # A fragment that a redirect gives replaces the link's own, as in a browser.
-        if self.anchors and (name := anchor_name(url)) and "#" not in (verdict.final_url or ""):
-            verdict = self.anchors.judge(verdict, name)
+        name = "" if "#" in (verdict.final_url or "") else anchor_name(url)
+        if name and self.anchors and not self.anchors.has(name):
+            verdict = without_anchor(verdict, name, self.anchors.doubt)
         if fragment and verdict.final_url and "#" not in verdict.final_url:
             verdict = verdict._replace(final_url=f"{verdict.final_url}#{fragment}")
         if verdict.replacement and without_credentials(url) != url:
@@ -161,7 +162,9 @@ class RemoteChecker:
             return Anchors(set(), f"the page could not be read: {error.cause}")
         if response.failure:
             return anchors._replace(doubt=f"the page broke off: {response.reason}")
-        return anchors._replace(doubt="the page is too long to read to its end") if response.truncated else anchors
+        if response.truncated:
+            return anchors._replace(doubt="the page is too long to read to its end")
+        return anchors._replace(doubt=script_doubt(response.body, format, response.charset))
 
 
 def _anchor_format(response: Response) -> str | None:

@@ -1,6 +1,7 @@
 """`linksift check`"""
 
 import asyncio
+import gc
 import re
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ from linksift.settings import Settings, load_settings
 from linksift.sources import SourceReader, is_url
 
 DEFAULT_CACHE_FILE = ".linksift-cache.sqlite"
+# Nearly all that a check makes lives to its end, so the usual collections would only walk it again and again.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 60 * 60, "d": 24 * 60 * 60, "w": 7 * 24 * 60 * 60}
 
 _EXAMPLES = """\b
@@ -89,6 +92,7 @@ def command(
     Each distinct URL is reported once, as ok, moved, dead, unsure or skipped. Links under --base are
     checked as the local files under --root.
     """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     console = Console()
     settings = _with_flags(load_settings(config), base=reader.base, **flags)
     urls = list(dict.fromkeys(filter(is_url, sources)))
