@@ -38,7 +38,8 @@ class TableWriter:
     """Writes rows as they come, in memory that does not grow with their number. `finish` ends a good file."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._writer = pq.ParquetWriter(file, SCHEMA, compression="zstd")
+        # Rows are in the order of their sources, so no other column's range would help a query.
+        self._writer = pq.ParquetWriter(file, SCHEMA, compression="zstd", write_statistics=["source"])
         self._batches: list[pa.RecordBatch] = []
         self._batches_size = 0
         self._begin_batch()

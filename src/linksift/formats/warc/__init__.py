@@ -70,4 +70,4 @@ def _read_payload(record: Record, payload: Payload, reading: Reading) -> Documen
     body = payload.body
     for coding in payload.codings:
         body = undo(coding, body, reading)
-    return read_content(body, reading, name=payload.name, content_type=payload.content_type)
+    return read_content(body, reading, name=payload.page, content_type=payload.content_type)

@@ -36,11 +36,6 @@ class Payload(NamedTuple):
         found = _CHARSET.search(self.content_type)
         return found[1] if found else None
 
-    @property
-    def name(self) -> str:
-        """The address up to its path, whose extension may tell the format."""
-        return re.split("[?#]", self.page or "", maxsplit=1)[0]
-
 
 def payload_of(record: Record, limits: Limits) -> Payload | None:
     """Return the record's payload, or None if it is no document. Only damage to the archive raises an error."""
@@ -82,7 +77,7 @@ def _with_body(payload: Payload, record: Record, limits: Limits) -> Payload | No
     head = record.read(HEAD_SIZE)
     if not payload.codings and not head.startswith(GZIP_MAGIC):
         try:
-            detect(head, payload.name, payload.content_type)
+            detect(head, payload.page, payload.content_type)
         except UnsupportedFormatError:
             return None
     if len(head) + record.unread > limits.document_size:
