@@ -111,6 +111,10 @@ def test_a_cut_host_must_reach_the_real_site():
     assert "text-mismatch" in said("https://www.bank.com.collector.example/", "www.bank.com…")[0]
 
 
+def test_an_address_is_not_excused_as_a_file_name():
+    assert "text-mismatch" in said("https://collector.example/www.bank.in", "www.bank.in")[0]
+
+
 def test_sites_of_one_owner_match():
     assert said("https://x.com/ann", "twitter.com/ann") == []
 

@@ -72,7 +72,7 @@ def text_mismatch(route: Route, lists: Lists) -> Verdict | None:
     if link.kind is not Kind.NAVIGATION or not (route.host or runs_script) or _is_written_out(route):
         return None
     shown = shown_address(link.text)
-    if shown is None or _names_the_route(shown, route):
+    if shown is None or _names_the_route(shown, route) or _names_the_file(route):
         return None
     claim = f"shows {both_spellings(shown.host)} but"
     if runs_script:
@@ -192,10 +192,14 @@ def _names_the_route(shown: Shown, route: Route) -> bool:
     site, shown_site = site_of(route.host), site_of(shown.host)
     if shown_site == site or shown_site in _FAMILY_OF.get(site, ()):
         return True
-    if shown.host.rpartition(".")[2] in SHARED_COUNTRY_TLDS and route.destination.lower().endswith(f"/{shown.host}"):
-        return True  # A file by its name: Makefile.in, logo.ai.
     if shown.cut:  # Enough must be left to reach into the site's own name.
         host, start = route.host.removeprefix("www."), shown.host.removeprefix("www.")
         return host.startswith(start) and len(start) > len(host) - len(site)
     # A wrapper's own address, cut short. Its bare host would be a disguise: www.google.com over Google's redirect.
     return len(shown.rest) > 1 and any(f"//{shown.host}{shown.rest}" in stop for stop in route.stops[:-1])
+
+
+def _names_the_file(route: Route) -> bool:
+    """`Makefile.in` and `logo.ai` are files where the path ends so. A forger can arrange that, so nothing else is."""
+    name = route.link.text
+    return name.partition(".")[2] in SHARED_COUNTRY_TLDS and route.destination.endswith(f"/{name}")
