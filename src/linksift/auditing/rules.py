@@ -13,7 +13,6 @@ from linksift.auditing.lookalikes import Imitation, Originals
 from linksift.auditing.route import Route, domain_in
 from linksift.auditing.shown import Shown, shown_address
 from linksift.auditing.spelling import both_spellings, latin_disguise, mixed_scripts
-from linksift.formats.text.vocabulary import SHARED_COUNTRY_TLDS
 from linksift.model import Kind
 from linksift.urls.domains import domains_of
 from linksift.urls.parts import host_of, is_ip_address, site_of
@@ -24,6 +23,7 @@ _BRANDS = Originals(BRANDS)
 _FAMILY_OF = {site: family for family in FAMILIES for site in family}
 _SCRIPT_SCHEMES = ("javascript", "vbscript", "livescript")
 _ACTIVE_DATA = re.compile(r"data:\s*(?:text/html|[\w/+.-]*(?:xml|script))\s*[;,]", re.IGNORECASE)
+_COUNTRIES_THAT_END_FILES = ("ai", "cl", "in", "pl", "pt")
 _OPENED_KINDS = (Kind.NAVIGATION, Kind.REDIRECT, Kind.FORM)
 _USERINFO = re.compile(r"[a-z]+://(?P<name>[^/?#:@]*+)[^/?#]*@")
 _HTTP_VALUE = re.compile(r"(?:^|[&=])(https?(?::|%3A)[^&]+)", re.IGNORECASE)
@@ -202,4 +202,4 @@ def _names_the_route(shown: Shown, route: Route) -> bool:
 def _names_the_file(route: Route) -> bool:
     """`Makefile.in` and `logo.ai` are files where the path ends so. A forger can arrange that, so nothing else is."""
     name = route.link.text
-    return name.partition(".")[2] in SHARED_COUNTRY_TLDS and route.destination.endswith(f"/{name}")
+    return name.partition(".")[2] in _COUNTRIES_THAT_END_FILES and route.destination.endswith(f"/{name}")
