@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from linksift import Document, Kind, Link, OptionError
+from linksift import Kind, Link, OptionError
 from linksift.selection import Selection, group, select
 
 PAGE = "https://www.example.co.uk/menu/"
@@ -90,8 +90,9 @@ def test_wrong_conditions(conditions, message):
 
 def test_a_pickled_selection_is_unique_across_documents():
     selection = pickle.loads(pickle.dumps(Selection(pages=True, exclude="x", exclude_hosts="a.example", unique=True)))
-    documents = [Document(links=[Link(url) for url in urls]) for urls in (["a", "x", "a"], ["#", "a", "b"])]
-    assert [[link.url for link in document.links] for document in selection.narrow(documents)] == [["a"], ["b"]]
+    seen = set()
+    assert selection.choose(map(Link, ["a", "x", "a"]), seen) == [Link("a")]
+    assert selection.choose(map(Link, ["#", "a", "b"]), seen) == [Link("b")]
 
 
 def test_group():

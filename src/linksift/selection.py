@@ -1,14 +1,14 @@
 """Choose links, and group them by the markup that they stand in."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from operator import attrgetter
 from typing import TypeVar
 
 from linksift.errors import OptionError
 from linksift.formats.options import as_names, one_of
-from linksift.model import Document, Kind, Link
+from linksift.model import Kind, Link
 from linksift.urls.parts import host_of, scheme_of, site_of
 from linksift.urls.resolver import parse_url, trim
 
@@ -122,25 +122,14 @@ class Selection:
         self._tests = [test for given, test in conditions if given]
         self.unique = unique
 
-    def passing(self, links: Iterable[Link]) -> list[Link]:
-        """Return the links that meet every condition but `unique`."""
+    def choose(self, links: Iterable[Link], seen: set[str] | None = None) -> list[Link]:
+        """Return the chosen links. Pass the same `seen` for each of many documents, and `unique` runs across them."""
         for test in self._tests:
             links = filter(test, links)
-        return list(links)
-
-    def choose(self, links: Iterable[Link], seen: set[str] | None = None) -> list[Link]:
-        """Return the chosen links. Pass the same `seen` to several calls, and `unique` runs across them."""
-        chosen = self.passing(links)
+        chosen = list(links)
         if not self.unique:
             return chosen
         return first_seen(chosen, map(attrgetter("url"), chosen), set() if seen is None else seen)
-
-    def narrow(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Yield each document with only its chosen links left; `unique` runs across them all."""
-        seen: set[str] = set()
-        for document in documents:
-            document.links = self.choose(document.links, seen)
-            yield document
 
 
 def first_seen(items: Iterable[_Item], urls: Iterable[str], seen: set[str]) -> list[_Item]:

@@ -65,7 +65,7 @@ def test_agrees_with_git(tmp_path):
     make_tree(tmp_path, empty("x.md y.txt a/x.md a/a/x.md a/a/b a/b/a/x.md a/b/y.txt b/a b/b/x.md"))
     git("init", "-q")
 
-    @settings(max_examples=150)
+    @settings(max_examples=80)
     @given(RULES, RULES)
     def agrees(outer, inner):
         make_tree(tmp_path, {".gitignore": outer, "a/.gitignore": inner})

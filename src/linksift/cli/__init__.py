@@ -1,5 +1,7 @@
 """The `linksift` command. Each subcommand is the `command` of a module here, imported only when it runs."""
 
+import atexit
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -51,8 +53,15 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         prepare_streams()
+        _spare_the_collector()
         with ending_cleanly(ctx):
             return super().invoke(ctx)
+
+
+def _spare_the_collector() -> None:
+    """Links form no cycles, and looking for some among them, and once more at exit, is much of a short run."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 def _version() -> str:

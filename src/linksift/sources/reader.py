@@ -36,6 +36,10 @@ class SourceReader:
             return
         reading = start_reading(self.options, source.name, self.address_of(source), self.encoding)
         with open_source(source) as file:
+            if source.kind is not SourceKind.FILE:
+                from linksift.sources.pipes import live
+
+                file = live(file)
             yield from read_file(file, reading, self.format or source.format, name=source.name)
 
     def read_open(self, file: BinaryIO) -> Iterator[Document]:
