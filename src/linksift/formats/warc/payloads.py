@@ -74,8 +74,9 @@ def _http_header(record: Record) -> dict[str, str] | None:
 def _with_body(payload: Payload, record: Record, limits: Limits) -> Payload | None:
     if _NO_DOCUMENT.match(payload.content_type):
         return None
-    head = record.read(HEAD_SIZE)
-    if not payload.codings and not head.startswith(GZIP_MAGIC):
+    # Nearly every record is a page, and is spared a second look and a copy.
+    head = b"" if payload.codings or payload.content_type.startswith("text/html") else record.read(HEAD_SIZE)
+    if head and not head.startswith(GZIP_MAGIC):
         try:
             detect(head, payload.page, payload.content_type)
         except UnsupportedFormatError:
