@@ -92,15 +92,18 @@ def command(
     )
     folder = OutputFolder(out)
     listed, totals = _list(inputs, manifests, prefix, limits, folder, console)
-    with folder.owned(_row_options(click.get_current_context())):
+    with (
+        folder.owned(_row_options(click.get_current_context())),
+        _progress(len(listed)) as (on_inputs, on_pages),
+        start_workers(on_pages) as workers,
+    ):
         finished = folder.resume(listed)
+        on_inputs(len(finished))
         names = {report.source for report in finished}
-        if waiting := [each for each in listed if each.name not in names]:
-            with _progress(len(waiting)) as (on_inputs, on_pages), start_workers(on_pages) as workers:
-                for part in run(extract, waiting, folder, workers):
-                    _report_errors(part, console)
-                    totals += part
-                    on_inputs(part.inputs)
+        for part in run(extract, [each for each in listed if each.name not in names], folder, workers):
+            _report_errors(part, console)
+            totals += part
+            on_inputs(part.inputs)
     _summarize(totals, totals_of(finished), time.monotonic() - started, console)
     console.exit()
 
