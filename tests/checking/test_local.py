@@ -106,6 +106,17 @@ def test_a_relative_base_element():
     assert [result.status for result in results] == ["skipped", "ok", "ok"]
 
 
+def test_a_base_element_holds_only_for_its_own_page():
+    write_files("two", {"a.html": "<a href=/x></a>", "b.html": "<base href=//cdn.example/><a href=/x></a>"})
+    assert "https://cdn.example/x" in checked(read("two"), root="two", offline=True)
+
+
+def test_equal_links_are_each_skipped_and_a_message_has_no_neighbours():
+    body = "<form action=https://example.com/></form>" * 2 + "<a href=gone.html></a>"
+    results = results_of(f"From: a@example.com\nContent-Type: text/html\n\n{body}", "a.eml")
+    assert [(result.reason[:10], len(result.places)) for result in results] == [("a form act", 2), ("a relative", 1)]
+
+
 def test_every_spelling_of_one_target_is_one_result():
     write_files("two", {"a.html": "<a href=x.png></a>\n<img src=/x.png><a href=#a>", "b.html": "<a href=#a>"})
     write_files("two", {"in/c.md": "![](../x.png) ![](x.png)"})

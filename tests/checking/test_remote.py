@@ -138,6 +138,7 @@ def test_a_page_is_requested_once_for_all_its_fragments(site):
         (page("nothing"), {"anchors": False}, "ok"),
         (redirect("/page#old", 302), {}, "ok"),
         (redirect("/page", 301), {}, "dead"),
+        (redirect("/login", 302), {}, "unsure"),
         (endless(b" " * 999, 0), {"limits": Limits(document_size=5000)}, "unsure"),
         (endless(b" " * 999, 0, b"<p id=a>"), {"limits": Limits(document_size=5000)}, "ok"),
         (endless(), {"timeout": 0.3}, "unsure"),

@@ -53,7 +53,7 @@ class _Document:
     def __init__(self, link: Link, site: Site) -> None:
         source, page = link.source, link.page
         from_web = is_url(source or "") or not (page is None or (site.locate(page) and source))
-        self.is_own = not from_web and not (link.part and format_of(source) in _CONTAINERS)
+        self.is_own = not from_web and format_of((source or "").removesuffix(".gz")) not in _CONTAINERS
         self.is_file = self.is_own and os.path.isfile(source or "")  # noqa: PTH113 (never raises)
         self.address: Address = site.address_of(source if self.is_file else None) if self.is_own else NOWHERE
 
@@ -67,7 +67,7 @@ class Collector:
         self._rules = rules
         self._file: tuple[str | None, bytes, set[int]] = (None, b"", set())
         # Where a link goes, by how it is written: for those that mean the same everywhere, and in one folder.
-        self._everywhere: dict[tuple[bool, bool, str | None], dict[str, list[Link]]] = {}
+        self._everywhere: dict[object, dict[str, list[Link]]] = {}
         self._folder: tuple[object, dict[str, list[Link]]] = (None, {})
 
     def add(self, links: Sequence[Link], content: bytes | None = None) -> list[str]:
@@ -75,27 +75,34 @@ class Collector:
         if not links:
             return []
         document = _Document(links[0], self._site)
-        content, ignored = (content, ignored_lines(content)) if content else self._read(links[0], document)
+        content, ignored = self._text(links[0], document, content)
         special = special_links(links)
-        base_href = next((link.url for link in special if link.element == "base"), None)
+        base_href = next((link.url for link in special if link.element == "base" and not link.part), None)
         resolver = LinkResolver(document.address, base_href)
-        skipped = dict(skipped_by_role(special, content)) if special else {}
+        skipped = {id(link): reason for link, reason in skipped_by_role(special, content)}
         if ignored:
-            skipped.update((link, _IGNORED) for link in links if link.line in ignored)
-        for link, reason in skipped.items():
-            url = link.url if link.absolute else resolver.resolve(link.url) or link.url
-            self._uses(url).settle(Verdict(Status.SKIPPED, reason)).append(link)
+            skipped.update((id(link), _IGNORED) for link in links if link.line in ignored)
         if skipped:
-            taken = set(map(id, skipped))
-            links = [link for link in links if id(link) not in taken]
+            links = self._set_aside(links, skipped, resolver)
         return self._file_away(links, document, resolver, base_href)
+
+    def _set_aside(self, links: Sequence[Link], reasons: dict[int, str], resolver: LinkResolver) -> list[Link]:
+        """Settle the links that have a reason under their `id` (two may be equal), and return the rest."""
+        rest = []
+        for link in links:
+            if reason := reasons.get(id(link)):
+                url = link.url if link.absolute else resolver.resolve(link.url) or link.url
+                self._uses(url).settle(Verdict(Status.SKIPPED, reason)).append(link)
+            else:
+                rest.append(link)
+        return rest
 
     def _file_away(
         self, links: Sequence[Link], document: _Document, resolver: LinkResolver, base_href: str | None
     ) -> list[str]:
-        kind = (document.is_own, document.is_file, document.address.top)
+        kind = (document.is_own, document.is_file, document.address.prefix, document.address.top, base_href)
         everywhere = self._everywhere.setdefault(kind, {})
-        folder = (kind, document.address.url.rpartition("/")[0], base_href)
+        folder = (kind, document.address.url.rpartition("/")[0])
         if self._folder[0] != folder:
             self._folder = (folder, {})
         nearby = self._folder[1]
@@ -105,7 +112,7 @@ class Collector:
             places = everywhere.get(written) or nearby.get(written)
             if places is None:
                 places = self._places_for(link, document, resolver, new)
-                if link.absolute or (base_href is None and is_rooted(written)):
+                if link.absolute or is_rooted(written):
                     everywhere[written] = places
                 elif written[:1] not in "#?":
                     nearby[written] = places
@@ -135,10 +142,12 @@ class Collector:
             uses = self.uses[url] = Uses()
         return uses
 
-    def _read(self, link: Link, document: _Document) -> tuple[bytes, set[int]]:
-        """Return a local text file's content and its ignored lines. A long one comes in pieces, but is read once."""
-        if not document.is_file or link.start is None:
+    def _text(self, link: Link, document: _Document, given: bytes | None) -> tuple[bytes, set[int]]:
+        """Return a text document's content and its ignored lines. A long file comes in pieces, but is read once."""
+        if link.start is None or not (given or document.is_file):
             return b"", set()
+        if given:
+            return given, ignored_lines(given)
         if self._file[0] != link.source:
             content = b""
             with suppress(OSError, LinksiftError):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from linksift.checking.anchors import ANCHOR_FORMATS, Anchors, anchor_name, anchors_of, script_doubt, without_anchor
 from linksift.checking.results import Status, Verdict
 from linksift.checking.rules import Rules
-from linksift.checking.verdicts import judge
+from linksift.checking.verdicts import is_login, judge
 from linksift.errors import LinksiftError
 from linksift.formats.registry import BY_CONTENT_TYPE
 from linksift.limits import MIB
@@ -162,6 +162,8 @@ class RemoteChecker:
             return Anchors(set(), f"the page could not be read: {error.cause}")
         if response.failure:
             return anchors._replace(doubt=f"the page broke off: {response.reason}")
+        if response.hops and is_login(response.url):
+            return anchors._replace(doubt="the page is behind a login")
         if response.truncated:
             return anchors._replace(doubt="the page is too long to read to its end")
         return anchors._replace(doubt=script_doubt(response.body, format, response.charset))

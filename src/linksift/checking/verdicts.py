@@ -72,7 +72,7 @@ def _with_fragment(url: str, response: Response) -> str:
 
 def _landing(old: str, new: str) -> str:
     """Name the catch-all page that a redirect lands on, or return "" if it leads to the same thing elsewhere."""
-    if _is_login(new) and not _is_login(old):
+    if is_login(new) and not is_login(old):
         return "a login page"
     return "a home page" if _is_home(new) and not (_is_home(old) and ("?" in new or "?" not in old)) else ""
 
@@ -81,7 +81,8 @@ def _is_home(url: str) -> bool:
     return bool(re.fullmatch(_HOME_PATH, _host_and_path(url)[1]))
 
 
-def _is_login(url: str) -> bool:
+def is_login(url: str) -> bool:
+    """Tell whether an address looks like that of a page to sign in on."""
     return bool(re.search(_LOGIN_ADDRESS, "".join(_host_and_path(url))))
 
 

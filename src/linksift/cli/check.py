@@ -1,6 +1,7 @@
 """`linksift check`"""
 
 import asyncio
+import atexit
 import gc
 import re
 import sys
@@ -28,8 +29,6 @@ from linksift.settings import Settings, load_settings
 from linksift.sources import SourceReader, is_url
 
 DEFAULT_CACHE_FILE = ".linksift-cache.sqlite"
-# Nearly all that a check makes lives to its end, so the usual collections would only walk it again and again.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 60 * 60, "d": 24 * 60 * 60, "w": 7 * 24 * 60 * 60}
 
 _EXAMPLES = """\b
@@ -92,7 +91,7 @@ def command(
     Each distinct URL is reported once, as ok, moved, dead, unsure or skipped. Links under --base are
     checked as the local files under --root.
     """
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    _collect_less()
     console = Console()
     settings = _with_flags(load_settings(config), base=reader.base, **flags)
     urls = list(dict.fromkeys(filter(is_url, sources)))
@@ -125,6 +124,12 @@ def command(
     elif to != "jsonl":
         write_run(to, sys.stdout, run)
     console.exit(found=any(map(run.fails, run.results)))
+
+
+def _collect_less() -> None:
+    """Nearly all that a check makes lives to its end, so the garbage collector would only walk it again and again."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _with_flags(settings: Settings, *, exclude: tuple[str, ...], accept: tuple[str, ...], **flags: Any) -> Settings:
