@@ -21,7 +21,7 @@ def raws(sheet):
         ("a{b:url('\\2f a\\\nb\\'') u\\72l(c)}", ["/ab'", "c"]),
         ("a{b:url('cut\n) url(1)}", ["1"]),
         ("a{b:url(/*1*/) url(2", ["/*1*/", "2"]),
-        ("@import '1' supports(a:'0');@import/**/url(2);a{b:'0'}", ["1", "2"]),
+        ("@import '1' supports(a:'0');@import/**/url(2);@import x '0';a{b:'0'}", ["1", "2"]),
         ("a{b:-webkit-image-set('1' type('0') 1x,url(2) 2x,url('3'),'4');c:'0'}", ["1", "2", "3", "4"]),
         ("@namespace svg url(http://www.w3.org/2000/svg);a{b:url(1)}", ["1"]),
     ],

@@ -119,8 +119,8 @@ def test_encoding_suite(shared, name):
     assert cases
     for case in cases:
         page, _, expected = case.partition(b"\n#encoding\n")
-        if b"document.write('<meta" in page:
-            continue  # The standard's prescan sees a <meta> in a script's text; Chromium and linksift do not.
+        if re.search(rb"<(script|style|title)[^<]*<meta", page):
+            continue  # The standard's prescan sees a <meta> in raw text; Chromium and linksift do not.
         label = "utf-8" if page.startswith(b"\xef\xbb\xbf") else declared_encoding(page)
         # The suite's default is windows-1252, and a <meta> that says UTF-16 means UTF-8.
         found = re.sub("utf-16.e", "utf-8", encoding_named(label or "windows-1252"))

@@ -81,7 +81,8 @@ class CssScanner:
         if byte == ord("("):
             return self._open(data, self._function_before(data, at), at + 1, end)
         if byte == ord('"') or byte == ord("'"):
-            return self._string(data, at, end, self._expects_import or self._image_set_depth == 1)
+            is_import = self._expects_import and search.skip(data, self._token_start, at, _CLASSES, SPACE) == at
+            return self._string(data, at, end, is_import or self._image_set_depth == 1)
         if byte == ord("/"):
             return self._comment(data, at + 2, end) if search.byte_at(data, at + 1, end) == ord("*") else at + 1
         if byte == ord("@"):
