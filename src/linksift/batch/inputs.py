@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from linksift.batch.storage import filesystem_of, is_remote
 from linksift.limits import MIB
 from linksift.net.targets import without_credentials
 from linksift.sources import Source, SourceKind, expand, is_url
+
+_ARCHIVE_NAME = re.compile(r"\.warc\b[^/?]*(?:\?|::|$)", re.IGNORECASE)
 
 # What reading an input is taken to cost, in bytes.
 _LEAST_WEIGHT = 32 * 1024
@@ -35,7 +38,7 @@ class Input(NamedTuple):
     @property
     def is_named_as_archive(self) -> bool:
         """Whether its name says that it is a web archive, and so may be huge."""
-        return ".warc" in self.source.name.lower()
+        return _ARCHIVE_NAME.search(self.source.name) is not None
 
 
 def list_inputs(names: Iterable[str | os.PathLike[str] | Input]) -> list[Input]:

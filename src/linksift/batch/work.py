@@ -68,8 +68,9 @@ def _readable_documents(each: Input, reader: SourceReader, report: Report) -> It
     try:
         yield from documents_of(each, reader)
     except UnsupportedFormatError as error:
-        # An image in a folder has no links to miss.
-        report.error = None if each.source.relative else error.cause
+        # An image in a folder has no links to miss, but a .warc.zst has.
+        if not each.source.relative or each.is_named_as_archive:
+            report.error = error.cause
     except LinksiftError as error:
         report.error = error.cause
     except Exception as error:  # One input must not cost the others of its group.
