@@ -95,8 +95,7 @@ def read_item(message: Item, reading: Reading) -> Document:
 
 def _headers_of(message: Item) -> Message:
     """Return the headers that the message arrived with, filled in from the properties where it has none."""
-    block = message.text(Property.TRANSPORT_HEADERS).lstrip()
-    fields = parse_headers(block.partition("\n")[2] if block.startswith("Microsoft Mail") else block)
+    fields = parse_headers(message.text(Property.TRANSPORT_HEADERS))
     address = message.text(Property.SENDER_SMTP_ADDRESS, Property.SENDER_ADDRESS)
     stored = {
         "subject": message.text(Property.SUBJECT),

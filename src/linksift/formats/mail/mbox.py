@@ -57,8 +57,6 @@ def _messages(file: io.BufferedReader, reading: Reading) -> Iterator[tuple[str, 
     lines = io.TextIOWrapper(file, saved_as or "latin-1", "replace", newline="")
     limit = reading.options.limits.document_size
     for number, message in enumerate(_split(iter(partial(lines.readline, _LONGEST_LINE), ""), limit), 1):
-        if number == 1 and not _HEADER.match(message) and "\0" in message:
-            raise FormatError("this is not a mailbox, or it is corrupt: it does not begin with a From line")
         yield f"message {number}", message.encode("utf-8" if saved_as else "latin-1")
 
 
@@ -66,11 +64,15 @@ def _split(lines: Iterator[str], limit: int) -> Iterator[str]:
     first = next((line for line in lines if line.strip("\ufeff \t\r\n")), "").lstrip("\ufeff")
     if not first:
         return
-    message = io.StringIO(newline="")
+    if not first.startswith("From ") and not _HEADER.match(first):
+        raise FormatError("this is not a mailbox, or it is corrupt: it does not begin with a From line")
+    message: list[str] = []
+    size = 0
     for line, following in pairwise(chain([] if first.startswith("From ") else [first], lines, [""])):
         if line.startswith("From ") and _SEPARATOR.match(line) and (not following or _HEADER.match(following)):
-            yield message.getvalue()
-            message = io.StringIO(newline="")
-        elif message.tell() <= limit and (message.tell() or not line.startswith(">From ")):
-            message.write(line)
-    yield message.getvalue()
+            yield "".join(message)
+            message, size = [], 0
+        elif size <= limit and (size or not line.startswith(">From ")):
+            message.append(line)
+            size += len(line)
+    yield "".join(message)

@@ -24,19 +24,19 @@ def read(content: Content, reading: Reading) -> Document:
     data = reading.binary(content)
     if data.startswith(OLE_MAGIC):
         return reader_for("msg").read(data, reading)
-    data = as_sent(data, reading)
+    data = _as_sent(data, reading)
     return reader_for("mbox").read(data, reading) if _MAILBOX.match(data) else read_message(data, reading)
 
 
 def stream(file: BinaryIO, reading: Reading) -> Iterator[Document]:
     """Yield the message, or one message at a time if the file is a mailbox after all."""
-    if _MAILBOX.match(cast(BufferedReader, file).peek()):
+    if _MAILBOX.match(_as_sent(cast(BufferedReader, file).peek(), reading)):
         yield from cast(StreamReader, reader_for("mbox")).stream(file, reading)
     else:
         yield read(reading.next_document().unpack(file.read), reading)
 
 
-def as_sent(data: bytes, reading: Reading) -> bytes:
+def _as_sent(data: bytes, reading: Reading) -> bytes:
     """Undo what an editor may have done to a file of mail: a byte order mark, or UTF-16."""
     return reading.decode(data).utf8 if marked_encoding(data)[0] or unmarked_utf16(data) else data
 

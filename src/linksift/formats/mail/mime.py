@@ -1,7 +1,7 @@
 """Split a MIME message into its parts, and undo their transfer encodings.
 
-The standard library reads the headers. Bodies are cut out here, as spans of the one buffer, since
-its parser goes line by line, has no cap on parts, and does not keep a forwarded message's bytes.
+The standard library decodes the headers' values. Parts are cut out here, as spans of the one buffer,
+since its parser goes line by line, has no cap on parts, and does not keep a forwarded message's bytes.
 """
 
 import binascii
@@ -10,16 +10,17 @@ from collections.abc import Iterator
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
-from email.parser import HeaderParser
 from email.utils import collapse_rfc2231_value
 
 from linksift.formats.encodings import decode
 
 _MAX_FIELD = 16 * 1024
 _MAX_HEADERS = 1024 * 1024
-_HEADER_BLOCK = re.compile(rb"(?:[!-9;-~]++[ \t]*+:(?!//)[^\n]*+\n?(?:[ \t][^\n]*+\n?)*+)*+")
+_NAME = rb"[!-9;-~]++[ \t]*+:(?!//)"
+# A stray line among the headers, as from a bad fold, does not end them.
+_HEADER_BLOCK = re.compile(rb"(?:%b[^\n]*+\n?(?:[ \t][^\n]*+\n?|[^\r\n-][^\n]*+\n(?=%b))*+)*+" % (_NAME, _NAME))
 _BLANK_LINE = re.compile(rb"\r*\n")
-_SPACE_BEFORE_COLON = re.compile(r"^([!-9;-~]+)[ \t]+:", re.MULTILINE)
+_FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)", re.MULTILINE)
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bq]\?[^?]*\?=\s*?)+(?!\s*=\?)", re.IGNORECASE)
 _SOFT_BREAK_PADDING = re.compile(rb"=[ \t]+(?=\r?\n)")
 _NOT_BASE64 = bytes(byte for byte in range(256) if not (bytes([byte]).isalnum() or byte in b"+/="))
@@ -85,7 +86,7 @@ class Entity:
 def parse_headers(block: str) -> Message:
     """Return the fields of a block of headers, each on one line."""
     headers = Message()
-    for name, value in HeaderParser().parsestr(_SPACE_BEFORE_COLON.sub(r"\1:", block)).items():
+    for name, value in _FIELD.findall(block):
         # The library's parameter and word decoders take quadratic time.
         headers[name] = " ".join(value[:_MAX_FIELD].split())
     return headers

@@ -7,7 +7,7 @@ from itertools import groupby
 from linksift.errors import FormatError
 from linksift.formats import text
 from linksift.formats.pdf import library
-from linksift.formats.pdf.annotations import Hotspot, Position, annotations_of
+from linksift.formats.pdf.annotations import Hotspot, annotations_of
 from linksift.formats.pdf.library import Handle, pdfium
 from linksift.formats.pdf.listing import list_links
 from linksift.formats.pdf.page import Page
@@ -95,7 +95,7 @@ def _take_page(document: Handle, page: Page, contents: _Contents, reading: Readi
 
 
 def _page_links(contents: _Contents, reading: Reading) -> list[Link]:
-    placed: list[tuple[Position, Link]] = list_links(contents.texts, contents.addresses, contents.hotspots, reading)
+    placed = list_links(contents.texts, contents.addresses, contents.hotspots, reading)
     for number, kind, remark in contents.remarks:
         end_of_page = (number, len(contents.texts[number]))
         placed += [(end_of_page, link) for link in text.links_in(remark, reading.at(f"page {number}/{kind}"))]

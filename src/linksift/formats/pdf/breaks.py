@@ -7,6 +7,7 @@ from typing import NamedTuple
 from linksift.formats.pdf import layout, spelling
 from linksift.formats.pdf.page import Span
 
+_NARROWEST_COLUMN = 24  # Characters.
 _SEPARATOR = re.compile(r"[:/.?=&#_~%-]+")
 
 
@@ -47,7 +48,7 @@ def judge(at: Break) -> Verdict:
         return Verdict.SURELY_RUNS_ON
     if spelling.is_unfinished(head):
         return Verdict.ENDS if spelling.is_prose(tail) else Verdict.SURELY_RUNS_ON
-    if spelling.is_email(head) and not spelling.stops_oddly(head):
+    if spelling.stops_after_host(head, tail):
         return Verdict.ENDS
     if spelling.ends_with_file(head) and not re.match(r"[?#/.]\w|(?:gz|l|x)\b", tail):
         return Verdict.ENDS
@@ -60,7 +61,8 @@ def _by_layout(at: Break) -> Verdict:
     room = layout.room_after(at.head_word, at.tail_line)
     if _would_have_fitted(at, room):
         # Text that is not justified may break earlier than it must, but then the spelling has to be plain.
-        is_plain = spelling.stops_oddly(head) or (head[-1] == "/" and spelling.is_long_path(tail))
+        is_near = at.tail_word.page is at.head_word.page
+        is_plain = spelling.stops_oddly(head) or (is_near and head[-1] == "/" and spelling.is_long_path(tail))
         return Verdict.RUNS_ON if is_plain and not spelling.is_prose(tail) else Verdict.ENDS
     if spelling.stops_oddly(head):
         # A key in base64 ends with `=`, and a sentence may follow it.
@@ -123,23 +125,25 @@ def _by_spelling(at: Break, room: float) -> Verdict:
 def _is_last_word_of_address(at: Break) -> bool:
     """Judge a tail that could as well be a word of the text."""
     head, word = at.head, spelling.bare(at.tail)
-    if not word or not word[0].isalnum():
+    if not word or not word[0].isalnum() or (spelling.is_year(word) and at.rest):
         return False
     ends_phrase = word != at.tail or not at.rest or not at.rest[0].text[0].isalnum()
     if head[-1] == ".":
         if word[0].isdigit():
-            return head[-2].isdigit() and "/" in head and not spelling.is_year(word) and ends_phrase
+            is_numbered = head[-2].isdigit() and "/" in head and not spelling.is_year(word)
+            return is_numbered and (ends_phrase or word[0] == "0")
         return word.islower() and ends_phrase and "/" in head.partition("//")[2] and at.tail[-1] not in ",:"
     if word.istitle() and word.isalpha():
-        return head[-1] == "/" and not at.rest and at.tail[-1] not in ",:" and _ends_paragraph(at)
-    if head[-1] == "/":
-        return ends_phrase or not word.isalpha() or spelling.is_preposition(at.rest[0].text, after=word)
-    fills_line = at.head_word.start == at.head_line.start
-    return fills_line and (ends_phrase or not word.isalpha() or spelling.is_preposition(at.rest[0].text, after=word))
+        return head[-1] == "/" and _ends_sentence(at)
+    if head[-1] != "/" and (at.head_word.start != at.head_line.start or len(at.head_word.text) < _NARROWEST_COLUMN):
+        return False  # A word is cut in two only where it fills the whole line.
+    if ends_phrase or spelling.resumes_sentence(at.rest[0].text, after=word):
+        return True
+    return word.islower() and "-" in word
 
 
-def _ends_paragraph(at: Break) -> bool:
-    """Tell whether a word that is alone on its line hangs on the text above, unlike a heading or a name."""
+def _ends_sentence(at: Break) -> bool:
+    """Tell whether the tail ends the sentence above, unlike a heading or the author of the next reference."""
     return at.tail.endswith(".") and at.tail_word.first.left >= at.head_line.first.left - 1
 
 

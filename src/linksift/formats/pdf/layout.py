@@ -1,5 +1,6 @@
 """How lines follow each other on a page. Distances are in ems, multiples of the font's size."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -51,21 +52,25 @@ def next_line(end: Span, following: Page | None) -> Span | None:
     page = end.page
     number = page.line_number(end.start)
     glyph = end.last
-    later = chain(page.lines[number + 1 : number + _LONGEST_DETOUR], following.lines if following else ())
+    # PDFium lists the lines of text that is turned clockwise from the last to the first.
+    before = [line for line in page.lines[max(number - 1, 0) : number] if _lies_right_below(line, glyph)]
+    later = chain(before, page.lines[number + 1 : number + _LONGEST_DETOUR], following.lines if following else ())
     for line in map(without_line_number, islice(later, _LONGEST_DETOUR)):
         if not same_size(glyph, line.first) and not _begins_with_text_of_size(line, glyph):
             continue
-        drop = (line.first.baseline - glyph.baseline) / glyph.size
-        in_column = line.page is page and drop > 0.5 and line.first.left < glyph.right
         if _is_stray_number(line, page.lines[number]):
             continue
-        if in_column and drop < _WIDEST_LEADING:
+        if line.page is page and _lies_right_below(line, glyph):
             return line
-        if line.page is page and abs(drop) <= 0.5:
-            return None
         if not _is_furniture(line):
-            return None if in_column else line
+            is_higher = line.first.baseline < glyph.baseline - glyph.size / 2
+            return line if line.page is not page or (is_higher and line.first.left > glyph.right) else None
     return None
+
+
+def _lies_right_below(line: Span, glyph: Glyph) -> bool:
+    drop = (line.first.baseline - glyph.baseline) / glyph.size
+    return 0.5 < drop < _WIDEST_LEADING and line.first.left < glyph.right
 
 
 def _begins_with_text_of_size(line: Span, glyph: Glyph) -> bool:
@@ -100,13 +105,14 @@ def room_after(end: Span, following_line: Span) -> float:
     lines = end.page.lines
     number = end.page.line_number(end.start)
     left = without_line_number(lines[number]).first.left
-    if following_line.page is end.page and 0 < following_line.first.baseline - glyph.baseline < 3 * glyph.size:
-        left = following_line.first.left
+    reach = math.inf  # At the foot of a column a note may stand alone, and only the text above shows the edge.
+    if following_line.page is end.page and _lies_right_below(following_line, glyph):
+        left, reach = following_line.first.left, 2 * _NEIGHBOURS * glyph.size
     neighbours = (*lines[max(number - _NEIGHBOURS, 0) : number], *lines[number + 1 : number + _NEIGHBOURS])
     edges = [
         right
         for line in neighbours
-        if abs(line.first.baseline - glyph.baseline) < 2 * _NEIGHBOURS * glyph.size
+        if abs(line.first.baseline - glyph.baseline) < reach
         for start, right in _stretches(without_line_number(line))
         if abs(start - left) < _WIDEST_INDENT * glyph.size
     ]

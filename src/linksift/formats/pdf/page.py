@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -16,6 +16,7 @@ BREAK_HYPHEN = "\ufffe"
 
 WORD = re.compile(rf"[^\s{BREAK_HYPHEN}]+{BREAK_HYPHEN}?")
 _LINE = re.compile(rf"[^\s{BREAK_HYPHEN}][^\r\n{BREAK_HYPHEN}]*{BREAK_HYPHEN}?")
+_LETTER_PER_LINE = re.compile(r"(?:\r\n[a-z]){4}\r")
 _SUBSET_TAG = re.compile(rb"^[A-Z]{6}\+")
 _PICTURES = (pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM)
 _RULES = (pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE)
@@ -61,7 +62,7 @@ class Span(NamedTuple):
 
 
 class Page:
-    """`text` has one character for each of PDFium's, so an index serves both. `close` must follow."""
+    """An index into `text` stands for a character of the page. `close` must follow."""
 
     def __init__(self, handle: Handle, number: int) -> None:
         self.handle = handle
@@ -69,6 +70,9 @@ class Page:
         self._characters = pdfium.FPDFText_LoadPage(handle)
         self._glyphs: dict[int, Glyph] = {}
         self.text = self._read_text()
+        self._native: Sequence[int] = range(len(self.text))  # PDFium's index for each of ours.
+        if _LETTER_PER_LINE.search(self.text):
+            self._remove_false_breaks()
         if "/" in self.text or "@" in self.text:
             self._restore_underscores()
 
@@ -94,15 +98,28 @@ class Page:
             return BREAK_HYPHEN
         return chr(code) if 0 < code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd"
 
+    def _remove_false_breaks(self) -> None:
+        """PDFium may take a page of narrow columns for vertical writing, and break the line after every letter."""
+        characters = list(self.text)
+        for found in re.finditer(r"(?<=.)\r\n(?=.)", self.text):
+            before, after = self.glyph(found.start() - 1), self.glyph(found.end())
+            gap = (after.left - before.right) / before.size
+            if not _is_on_another_line(before, after) and -1 < gap < 2:
+                characters[found.start() : found.end()] = (" " if gap > 0.15 else "", "")
+        self._native = [index for index, character in enumerate(characters) if character]
+        self.text = "".join(characters)
+        self._glyphs.clear()
+
     def _restore_underscores(self) -> None:
         """TeX's older fonts have no underscore: it draws a short rule in a gap, which reads as a space."""
         rules = (box for box in self._drawn(_RULES) if 2 < box[2] - box[0] < 9 and box[3] - box[1] < 1.2)
         for left, bottom, right, _ in islice(rules, _MOST_UNDERSCORES):
-            before = pdfium.FPDFText_GetCharIndexAtPos(self._characters, left - 2.5, bottom + 2.5, 3, 3)
+            nearest = pdfium.FPDFText_GetCharIndexAtPos(self._characters, left - 2.5, bottom + 2.5, 3, 3)
+            before = bisect_right(self._native, nearest) - 1
             gap = before + 1
             if before < 0 or self.text[gap : gap + 1] not in (" ", "\r") or self.glyph(before).right > left + 1:
                 continue
-            if self.text[gap] == "\r" or abs(self.glyph(gap + 1).left - right) < 1.5:
+            if self.text[gap] == "\r" or gap + 1 == len(self.text) or abs(self.glyph(gap + 1).left - right) < 1.5:
                 self.text = f"{self.text[:gap]}_{self.text[gap + 1 :]}"
                 self._glyphs[gap] = self.glyph(before)._replace(left=left, right=right)
 
@@ -119,12 +136,12 @@ class Page:
     def glyph(self, index: int) -> Glyph:
         """Return how a character is printed."""
         if index not in self._glyphs:
-            self._glyphs[index] = self._measure(index)
+            self._glyphs[index] = self._measure(self._native[index])
         return self._glyphs[index]
 
     def is_guessed_space(self, index: int) -> bool:
         """Tell whether a space is only PDFium's reading of a gap."""
-        return bool(pdfium.FPDFText_IsGenerated(self._characters, index) == 1)
+        return bool(pdfium.FPDFText_IsGenerated(self._characters, self._native[index]) == 1)
 
     def _measure(self, index: int) -> Glyph:
         matrix, box = pdfium.FS_MATRIX(), pdfium.FS_RECTF()
@@ -160,7 +177,7 @@ class Page:
         return sorted(
             ((bottom.value + top.value) / 2, (left.value + right.value) / 2, index)
             for index, character in enumerate(self.text)
-            if not character.isspace() and get_box(characters, index, left, right, bottom, top)
+            if not character.isspace() and get_box(characters, self._native[index], left, right, bottom, top)
         )
 
     def is_blank(self) -> bool:

@@ -5,7 +5,7 @@ import re
 from linksift.formats.text.tlds import PRIVATE, is_tld
 from linksift.formats.text.vocabulary import FILE_EXTENSIONS, SMALL_WORDS
 
-_EXTENSIONS = "|".join(sorted(FILE_EXTENSIONS - {"c", "h", "go", "log"}))
+_EXTENSIONS = FILE_EXTENSIONS - {"c", "h", "go", "log"}
 _COMMON_DOMAINS = "com|org|net|edu|gov|int|mil|info|io|ai|dev|co|ac|uk|de|fr|eu|ch|nl|jp|cn|au|ca|br|ru|se|es|it|us"
 _PUNCTUATION = ".,;:!?)]}>\"'”’»"
 
@@ -23,15 +23,17 @@ SEED = re.compile(rf"://|\w@|\bwww\.|\b(?:https?|ftp|doi|mailto):|\w\.(?:[a-z]{{
 """What marks a word as an address or the start of one."""
 
 _OPEN_SCHEME = re.compile(r"(?:\b(?:https?|ftp|mailto):/{0,2}|://|\bwww\.?|\w@|\bdoi\.org/(?:10\.\d*/?)?)$", re.I)
+_OPENING = re.compile(r"\W*(?:(?:https?|ftp)://|www\.)")
 _OPEN_END = re.compile(r"(?:[-_=&~+%#]|%[0-9A-F])$")
 _HOST_SO_FAR = re.compile(r"(?:://|@|\b(?=www\.))([\w.-]+)$")
 _NEW_ADDRESS = re.compile(r"\W*(?:[a-z]+://|www\.|(?:https?|ftp|mailto|doi|arxiv|url|e-?mail|isbn|issn):)", re.I)
 _NEW_HOST = re.compile(rf"[\w.+-]+@\w|[\w.-]+\.(?:{_COMMON_DOMAINS})(?:/|\W*$)")
 _HOLDS_ADDRESS = re.compile(r"(?:=|/web/\d+\w*/)$")
-_FILE_END = re.compile(rf"/.*\.(?:{_EXTENSIONS})$", re.I)
 _ADDRESS_LIKE = re.compile(
-    rf"""^[./?\#&=_~%-]\w | \w[/=_?&\#]\w | \w/$ | %[0-9A-F]{{2}} | \w\w\.[a-z0-9]\w | \d\.\d+\.\d | \w-\w+-\w+-\w
-       | [a-zA-Z]\d+[a-zA-Z] | \d[a-zA-Z]+\d | \d{{5}} | [a-z]{{3}}\d | ^(?:{_EXTENSIONS})$ | ^/$""",
+    rf"""^[./?\#&=_~%-]\w | \w[/=_?&\#]\w | \w/$ | ^/$ | %[0-9A-F]{{2}}  # Separators and escapes.
+       | \w\w\.[a-z0-9]\w | \d\.\d+\.\d | \w-\w+-\w+-\w  # Dotted names and slugs.
+       | [a-zA-Z]\d+[a-zA-Z] | \d[a-zA-Z]+\d | \d{{5}} | [a-z]{{3}}\d  # Identifiers.
+       | (?:^|\.)(?:{"|".join(sorted(_EXTENSIONS))})$""",
     re.VERBOSE,
 )
 _PROSE_LIKE = re.compile(r"(?:and/or|s?he/s?he|his/her|w/o|n/a|\d\d?[/.]\d\d?[/.]\d{2,4}|\d{4}[-/]\d\d[-/]\d\d)$", re.I)
@@ -60,9 +62,9 @@ def is_foreign(word: str) -> bool:
     return bool(re.search(r'[\\{<"].|^[%}]\W', bare(word)))
 
 
-def is_email(head: str) -> bool:
-    """Tell whether the address is one for mail, which ends with its host."""
-    return "@" in head and "/" not in head
+def stops_after_host(head: str, tail: str) -> bool:
+    """Tell whether the address has come to the end of its host, and the tail begins no path or port."""
+    return bool(_HOST_SO_FAR.search(head)) and "/" not in head.replace("//", "") and tail[0] not in "/:?"
 
 
 def is_unfinished(head: str) -> bool:
@@ -107,7 +109,8 @@ def is_label(tail: str) -> bool:
 
 def ends_with_file(head: str) -> bool:
     """Tell whether the address ends with the name of a file."""
-    return bool(_FILE_END.search(head.rstrip(".").partition("//")[2]))
+    stem, _, extension = head.rstrip(".").rpartition(".")
+    return extension.lower() in _EXTENSIONS and "/" in stem.replace("//", "")
 
 
 def completes_word(head: str, tail: str, text: str) -> bool:
@@ -151,7 +154,7 @@ def leads_into(head: str, address: str, *, set_apart: bool) -> bool:
 
     It is `set_apart` if it has the address's font and the word before it has another.
     """
-    if re.search(r"\b(?:https?|ftp|www)\W", head.removesuffix("-") + address[:6]) and not _NEW_ADDRESS.match(address):
+    if _OPENING.match(head.removesuffix("-") + address) and not _OPENING.match(address):
         return True
     if _NEW_ADDRESS.match(address) or not re.search(r"\w[-._+]?$", head):
         return False
@@ -160,6 +163,6 @@ def leads_into(head: str, address: str, *, set_apart: bool) -> bool:
     return head[-1] == "." and (set_apart or bool(re.match(rf"(?:{_COMMON_DOMAINS})/", address)))
 
 
-def is_preposition(word: str, *, after: str) -> bool:
+def resumes_sentence(word: str, *, after: str) -> bool:
     """Tell whether `word` goes on with the sentence as it would right after an address, and `after` is no verb."""
     return word in _AFTER_ADDRESS and not after.endswith(("ed", "ing", "ly"))

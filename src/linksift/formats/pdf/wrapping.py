@@ -34,22 +34,27 @@ class Follower:
         self._taken: set[tuple[int, int]] = set()
 
     def addresses_on(self, page: Page, following: Page | None) -> Iterator[Printed]:
-        """Yield the addresses that begin on a page."""
+        """Yield the addresses that begin on a page, and that its text does not give as they were typed."""
         if not spelling.SEED.search(page.text) and "http" not in page.text:
             return
         for match in WORD.finditer(page.text):
             is_seed = spelling.SEED.search(match[0]) or _SPACED_SCHEME.search(match[0])
             if is_seed and "\\" not in match[0] and (page.number, match.start()) not in self._taken:
-                yield self._follow(Span(page, *match.span()), following)
+                printed = self._follow(Span(page, *match.span()), following)
+                if [piece.text for piece in printed] != [match[0]] or not (
+                    match[0].isascii() and match[0].isprintable()
+                ):
+                    yield printed
 
     def _follow(self, seed: Span, following: Page | None) -> Printed:
         word = _without_marks(seed)
         before = _word_before(word)
-        style = word.page.glyph(word.start + len(spelling.bare(word.text)) // 2).style
-        distinct = before is None or before.first.style != style or not layout.same_size(before.first, word.first)
         pieces = [_piece(word)]
         if before and self._runs_into(before, word):
             pieces.insert(0, _piece(before))
+            before = _word_before(before)
+        inner = word.page.glyph(word.start + len(spelling.bare(word.text)) // 2)
+        distinct = before is None or before.first.style != inner.style or not layout.same_size(before.first, inner)
         head = "".join(piece.text for piece in pieces)
         ended = word.end < seed.end
         while not ended and len(head) < _LONGEST_ADDRESS:
@@ -83,7 +88,7 @@ def _continuation(head: str, word: Span, distinct: bool, following: Page | None)
     if word.end < line.end:
         rest = layout.words_of(line._replace(start=word.end))
         return (judge_gap(head, word, rest[0], distinct), rest[0]) if rest else (Verdict.ENDS, None)
-    below = layout.next_line(word, following if following is not page else None)
+    below = layout.next_line(word, None if following is page else following)
     if below is None:
         return Verdict.ENDS, None
     tail, *rest = layout.words_of(below)

@@ -1,0 +1,147 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import linksift
+from linksift import FormatError, LimitError, Limits
+from tests.formats.pdf.building import PICTURE, column, hotspot, pdf, stream, uri
+
+URL = "https://example.com/a/b.html"
+WRAPPED = column("The data is at https://example.com/a/", "b.html for all who want to have it.")
+
+
+def found(data):
+    return [(link.url, link.text, link.part) for link in linksift.extract(data)]
+
+
+def test_an_annotation_has_the_text_under_it():
+    page = (column("Read the guide today", "Another line"), hotspot(URL, 0, 5, 14))
+    document = linksift.parse(
+        pdf(column("Cover"), page, trailer=b"/Info 3 0 R", extra=[b"<< /Title (Tea) /Author (Jo) >>"])
+    )
+    assert [(link.url, link.text, link.part, link.start) for link in document.links] == [
+        (URL, "the guide", "page 2", None)
+    ]
+    assert (document.format, document.title, document.meta) == ("pdf", "Tea", {"title": "Tea", "author": "Jo"})
+    assert document.problems == []
+
+
+def test_links_come_in_the_order_of_the_text():
+    page = (column("one", "www.example.org", "three"), hotspot(URL + "?3", 2), hotspot(URL + "?1", 0))
+    assert [text for _, text, _ in found(pdf(page))] == ["one", "www.example.org", "three"]
+
+
+def test_annotated_and_printed_is_listed_once():
+    assert found(pdf((WRAPPED, hotspot(URL, 0, 15), hotspot(URL, 1, 0, 6)))) == [(URL, URL, "page 1")]
+
+
+def test_the_lines_of_one_link_are_joined():
+    page = (column("Read the long", "guide today"), hotspot(URL, 0, 5), hotspot(URL, 1, 0, 5))
+    assert found(pdf(page)) == [(URL, "the long guide", "page 1")]
+
+
+def test_each_occurrence_is_listed():
+    assert found(pdf((column(URL, URL), hotspot(URL, 0), hotspot(URL, 1)))) == [(URL, URL, "page 1")] * 2
+
+
+def test_an_annotation_for_only_the_first_half_gives_way():
+    assert found(pdf((WRAPPED, hotspot("https://example.com/a/", 0, 15)))) == [(URL, URL, "page 1")]
+
+
+def test_an_annotation_that_leads_elsewhere_keeps_the_printed_address_as_its_text():
+    page = (column("https://bank.example/"), hotspot(URL))
+    assert found(pdf(page)) == [(URL, "https://bank.example/", "page 1")]
+
+
+def test_a_large_annotation_does_not_hide_what_is_printed_under_it():
+    banner = b"<< /Subtype /Link /Rect [0 0 612 792] /A %b >>" % uri(URL)
+    page = (column("A poster with a great many words on it,", "and www.example.org among them"), banner)
+    assert [url for url, _, _ in found(pdf(page))] == [URL, "https://www.example.org/"]
+
+
+def test_jumps_within_the_file_are_not_links_but_other_files_are():
+    jump = b"<< /Subtype /Link /Rect [0 0 9 9] /A << /S /GoTo /D [0 /Fit] >> >>"
+    other = b"<< /Subtype /Link /Rect [0 0 9 9] /A << /S /GoToR /F (two.pdf) /D [0 /Fit] >> >>"
+    links = linksift.extract(pdf((column("Text"), jump, other)), base="https://example.com/one.pdf")
+    assert [link.url for link in links] == ["https://example.com/two.pdf"]
+
+
+def test_comments_fields_bookmarks_and_attachments():
+    comment = b"<< /Subtype /Text /Rect [0 0 9 9] /Contents (See https://example.com/1) >>"
+    value = b"<< /Subtype /Widget /FT /Tx /Rect [0 0 9 9] /V (https://example.com/2) >>"
+    data = pdf(
+        (column("Text"), comment, value),
+        catalog=b"/Outlines << /First 3 0 R >> /Names << /EmbeddedFiles << /Names [(a) 4 0 R (b) 6 0 R] >> >>",
+        extra=[
+            b"<< /Title (Home) /Next 3 0 R /A %b >>" % uri("https://example.com/3"),
+            b"<< /F (inner.pdf) /EF << /F 5 0 R >> >>",
+            stream(pdf(column("https://example.com/4")), b"/Type /EmbeddedFile"),
+            b"<< /F (bad.pdf) /EF << /F 7 0 R >> >>",
+            stream(b"%PDF-1.4 and no more", b"/Type /EmbeddedFile"),
+        ],
+    )
+    document = linksift.parse(data)
+    assert [(link.url[-1], link.part) for link in document.links] == [
+        ("1", "page 1/comment"),
+        ("2", "page 1/form field"),
+        ("3", "bookmarks"),
+        ("4", "inner.pdf/page 1"),
+    ]
+    assert document.problems == ["bad.pdf: the PDF is truncated"]
+
+
+def corrupted(data):
+    start = data.index(b"stream\n") + 10
+    return data[:start] + b"\xff" * 12 + data[start + 12 :]
+
+
+LOCK = b"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O (%b) /U (%b) >> /ID [(a) (a)]" % (b"o" * 32, b"u" * 32)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (pdf(WRAPPED, trailer=LOCK), "encrypted"),
+        (pdf(WRAPPED)[:300], "truncated"),
+        (b"%PDF-1.4\nnothing\n%%EOF", "corrupt"),
+        (corrupted(pdf(WRAPPED)), "corrupt"),
+        (b"", "not a PDF"),
+        (pdf(PICTURE, PICTURE), "scanned images"),
+        (pdf(PICTURE + column("Scanned 3 May")), "scanned images"),
+        (pdf(b"72 72 99 99 re f"), "has no text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_says_why(data, cause):
+    with pytest.raises(FormatError, match=cause):
+        linksift.parse(data, format="pdf")
+
+
+@pytest.mark.parametrize(
+    ("data", "problem"),
+    [
+        (pdf(WRAPPED, PICTURE, PICTURE, b"", PICTURE), "pages 2-3, 5: a scanned image or a picture, with no text"),
+        (corrupted(pdf(column("Lost " * 9), WRAPPED)), "the PDF is corrupt: 1 of its streams cannot be unpacked"),
+        (pdf(WRAPPED)[:-8], "the PDF is truncated"),
+    ],
+    ids=["scanned", "corrupt", "truncated"],
+)
+def test_what_can_be_read_of_a_partly_bad_file_is(data, problem):
+    document = linksift.parse(data)
+    assert ([link.url for link in document.links], document.problems) == ([URL], [problem])
+
+
+def test_a_blank_file_has_no_links():
+    assert linksift.parse(pdf(b"")).problems == []
+
+
+def test_unpacking_is_capped():
+    with pytest.raises(LimitError, match="unpacks to more than"):
+        linksift.parse(pdf(b" " * 2_000_000), limits=Limits(unpacked_size=1_000_000))
+
+
+def test_many_threads_at_once():
+    files = [pdf(*[column(f"https://example.com/{number}")] * 4) for number in range(40)]
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(linksift.extract, files))
+    assert [[link.url for link in links] for links in results] == [[f"https://example.com/{n}"] * 4 for n in range(40)]
