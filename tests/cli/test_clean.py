@@ -61,8 +61,8 @@ def test_a_failure_leaves_that_file_and_not_the_others():
 def test_diff(encoding):
     Path("a.md").write_bytes("1\n2\n3\n4\n[é](a?gclid=1)".encode(encoding))
     ending = "\n\\ No newline at end of file\n"
-    assert clean("a.md", "--diff").stdout == (
-        f"--- a.md\t\n+++ a.md\t\n@@ -2,4 +2,4 @@\n 2\n 3\n 4\n-[é](a?gclid=1){ending}+[é](a){ending}"
+    assert clean(".", "--diff").stdout == (
+        f"--- a.md\n+++ a.md\n@@ -2,4 +2,4 @@\n 2\n 3\n 4\n-[é](a?gclid=1){ending}+[é](a){ending}"
     )
 
 

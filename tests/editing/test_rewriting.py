@@ -54,12 +54,20 @@ PLACES = {
         '<pre><img src="@">\n</pre>',
     ],
     "text": ["@", "See @.", "(see @), and", '"@"', "'@' and", "<@>", "[@]"],
+    "xml": ["<link>@</link>", "<link href='@'/>", "<description><![CDATA[<a href='@'>]]></description>"],
+    "json": ['"@"', '"See @."'],
+    "csv": ["@,b", '"@",b'],
+    "notebook": ["[a](@)", "<img src='@'>"],
 }
 AROUND = {
     "html": "<a href=first>{}<a href=last>",
     "css": "a {{ b: url(first) }} {} a {{ b: url(last) }}",
     "markdown": "[a](first)\n\n{}\n\n[a](last)",
     "text": "https://first.example/\n{}\nhttps://last.example/",
+    "xml": "<rss><item>{}</item><link>https://last.example/</link></rss>",
+    "json": '[{}, "https://last.example/"]',
+    "csv": "a,b\n{}\nhttps://last.example/,b",
+    "notebook": '{{"cells": [{{"cell_type": "markdown", "source": ["{}\\n", "\\n", "[a](last)"]}}]}}',
 }
 PIECES = [
     *"\"'`<>()[]{}\\&;,.:!?#=|*_~^%+/@ \t\n\r\f\x01\x7fé你😀，\u202e\xa0a1",
@@ -78,7 +86,7 @@ def meaning(url):
 
 
 @pytest.mark.parametrize(("format", "place"), [(format, place) for format in PLACES for place in PLACES[format]])
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(start=st.sampled_from(["/", "/p", "/?q=", "/#"]), tail=hostile_tails)
 def test_a_hostile_url_reads_back_and_cannot_break_out(format, place, start, tail):
     document = AROUND[format].format(place.replace("@", OLD))
@@ -106,7 +114,7 @@ def test_a_markdown_destination_holds_any_url_exactly(place, new):
         ("<@>", "mailto:a@example.com", "mailto:a@example.com"),
         ("@", "https://new.example/~a/__b__/c_", "https://new.example/~a/__b__/c%5F"),
         ("@", "https://new.example/?q=__^__a/*é*/b", "https://new.example/?q=__^__a/%2Aé*/b"),
-        ("@\n\n[0]: b", "https://[::1]/[0]", "https://[::1]/%5B0%5D"),
+        ("@\n\n[0]: b", "https://[::1]/[0][1]", "https://[::1]/%5B0%5D[1]"),
         ('<img width=9 src="@">', "a?b=c", "a?b=c"),
         ("<img src=@>", "a?b=c", "a?b&#61;c"),
     ],

@@ -117,4 +117,4 @@ def _show(cleaned: _Cleaned, name: str, diff: bool) -> None:
     elif changes:
         if str(encoding).startswith(("utf-16", "utf-32")):
             before, after, encoding = decode(before, encoding).utf8, decode(after, encoding).utf8, "utf-8"
-        write_document(unified_diff(before, after, os.fsencode(name)), encoding)
+        write_document(unified_diff(before, after, os.fsencode(os.path.normpath(name))), encoding)

@@ -29,7 +29,8 @@ def unified_diff(before: bytes, after: bytes, name: bytes) -> bytes:
     """Return the diff of two texts that differ, in an encoding in which a line ends with the byte LF."""
     old, new = io.BytesIO(before).readlines(), io.BytesIO(after).readlines()
     # The tab tells `patch` where a name with spaces ends.
-    lines = [b"--- %s\t\n+++ %s\t\n" % (name, name)]
+    name += b"\t" * (b" " in name)
+    lines = [b"--- %s\n+++ %s\n" % (name, name)]
     for hunk in _LineMatcher(old, new).get_grouped_opcodes():
         (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
         lines.append(

@@ -22,7 +22,7 @@ from linksift.urls.resolver import parse_url, trim
 
 Change = Callable[[Link], str | None]
 
-REWRITABLE = ("html", "css", "markdown", "text", "csv", "xml", "json", "jsonl")
+REWRITABLE = ("html", "css", "markdown", "text", "csv", "xml", "json", "jsonl", "notebook")
 
 
 class PackedFormatError(RewriteError, UnsupportedFormatError):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from linksift.formats.markdown.escaping import escape_angled, escape_first_on_line, escape_unbracketed
-from linksift.formats.markdown.syntax import parser
+from linksift.formats.markdown.syntax import label_key, parser
 from linksift.model.text import Escaper
 
 # A destination may stand on the next line, after the marks of the block quotes around it.
@@ -60,8 +60,3 @@ def definitions(source: bytes) -> Iterator[tuple[str, Destination]]:
     for numbered_label in labels:
         label, _, offset = numbered_label.rpartition("@")
         yield label_key(label), destination_after(source, int(offset))
-
-
-def label_key(label: str) -> str:
-    """Return what two labels have in common when they match."""
-    return " ".join(label.split()).casefold()

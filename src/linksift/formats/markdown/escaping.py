@@ -5,8 +5,10 @@ and a backslash does not prevent that.
 """
 
 import re
+from collections.abc import Container
 
 from linksift.errors import RewriteError
+from linksift.formats.markdown.syntax import label_key
 from linksift.urls.resolver import trim
 
 _REFERENCE = r"&(?=#?[0-9A-Za-z]+;)"
@@ -25,7 +27,7 @@ _MARKUP_IN_PROSE = re.compile(
     """,
     re.VERBOSE,
 )
-_BRACKETED_BUT_NO_HOST = re.compile(r"\[(?![0-9A-Fa-f]*:[0-9A-Fa-f:.]+\])([^\[\]]*)\]")
+_BRACKETED = re.compile(r"\[([^\[\]]*)\]")
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]{1,31}:")
 _PLAIN_MAILTO = re.compile(r"mailto:([\w.+-]+@[a-z0-9]{1,63}(?:\.[a-z0-9]{1,63})+)", re.ASCII)
 
@@ -48,7 +50,7 @@ def escape_first_on_line(written: str) -> str:
     return _BLOCK_START.sub(_as_reference, written)
 
 
-def escape_autolink(url: str, unsafe: str = "") -> str:
+def escape_autolink(url: str, unsafe: str) -> str:
     """For `<here>`, which knows no escapes. `unsafe` holds the characters that end the surrounding markup."""
     url = re.sub("[\t\n\r]", "", trim(url))  # As the URL parser would.
     if not _SCHEME.match(url):
@@ -56,30 +58,32 @@ def escape_autolink(url: str, unsafe: str = "") -> str:
     return escape_code(re.sub(r"[\x00-\x20\x7f<>]", _percent_encoded, url), unsafe)
 
 
-def escape_email_autolink(url: str, unsafe: str = "") -> str:
+def escape_email_autolink(url: str, unsafe: str) -> str:
     """For `<name@example.com>`, which stays a plain address where it can."""
     plain = _PLAIN_MAILTO.fullmatch(url)
     return plain[1] if plain else escape_autolink(url, unsafe)
 
 
-def escape_code(written: str, unsafe: str = "") -> str:
+def escape_code(written: str, unsafe: str) -> str:
     """For a link in code, where nothing can be escaped."""
     return re.sub(f"[`{re.escape(unsafe)}]", _percent_encoded, written)
 
 
-def escape_bare(written: str, unsafe: str = "") -> str:
-    """For a link in running text. Markup is percent-encoded, since GitHub would keep a backslash in the URL."""
+def escape_bare(written: str, unsafe: str, labels: Container[str]) -> str:
+    """For a link in running text. Markup is percent-encoded, since GitHub would keep a backslash in the URL.
+
+    Brackets around one of the document's `labels` would make a reference.
+    """
     if written.startswith("<"):  # Plain text's way to keep the neighbours out is an autolink here.
         return f"<{escape_autolink(written[1:-1], unsafe)}>"
     written = _MARKUP_IN_PROSE.sub(_percent_encoded, written).replace("\\", "\\\\")
     if "_" in unsafe:
         written = re.sub(r"(?<![^\W_])_|_(?![^\W_])", _percent_encoded, written)
-    if "]" in unsafe:
-        written = _BRACKETED_BUT_NO_HOST.sub(r"%5B\1%5D", written)
-    return re.sub(_REFERENCE, "&amp;", escape_code(written, re.sub(r"[_\]]", "", unsafe)))
+    written = _BRACKETED.sub(lambda found: f"%5B{found[1]}%5D" if label_key(found[1]) in labels else found[0], written)
+    return re.sub(_REFERENCE, "&amp;", escape_code(written, unsafe.replace("_", "")))
 
 
-def escape_html(written: str, unsafe: str = "") -> str:
+def escape_html(written: str, unsafe: str) -> str:
     """For HTML within Markdown, which a blank line would end."""
     return re.sub(f"[\r\n{re.escape(unsafe)}]", _as_reference, written)
 

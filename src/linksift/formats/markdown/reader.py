@@ -5,11 +5,11 @@ from functools import cache, partial
 
 from linksift.formats import html
 from linksift.formats.markdown import escaping
-from linksift.formats.markdown.destinations import Destination, definitions, destination_after, label_key
+from linksift.formats.markdown.destinations import Destination, definitions, destination_after
 from linksift.formats.markdown.front_matter import front_matter_end, settings
 from linksift.formats.markdown.outline import Outline, Use
 from linksift.formats.markdown.slugs import footnote_names, heading_names
-from linksift.formats.markdown.syntax import parser_input, unescaped
+from linksift.formats.markdown.syntax import label_key, parser_input, unescaped
 from linksift.formats.reading import Content, Reading
 from linksift.formats.text import links_in
 from linksift.model import Document, Kind, Link
@@ -62,16 +62,15 @@ class _Page:
                 yield self._autolink(use)
             else:
                 references.setdefault(label_key(use.label), []).append(use)
-        # In a bare link, brackets around a defined label would become a reference.
-        unsafe = "]" if self.outline.footnotes else ""
+        labels = set()
         for label, destination in definitions(self._source):
             uses = references.pop(label, [])
             is_image = bool(uses) and all(use.is_image for use in uses)
             yield from self._link(destination, is_image, uses[0].text if uses else "")
-            unsafe = "]"
+            labels.add(label)
         for block in self.outline.html.excerpts:
             yield from html.read(block, self._reading.at()).links
-        yield from self._bare_links(unsafe)
+        yield from self._bare_links(labels)
 
     def _link(self, destination: Destination, is_image: bool, shown: str) -> Iterator[Link]:
         start, end, escapers = destination
@@ -92,7 +91,7 @@ class _Page:
         set_text(link, link.raw)
         return link
 
-    def _bare_links(self, always_unsafe: str) -> Iterator[Link]:
+    def _bare_links(self, labels: set[str]) -> Iterator[Link]:
         options = self._reading.options
         find = partial(
             links_in,
@@ -103,7 +102,7 @@ class _Page:
             rows=False,
         )
         for start, end, unsafe in self.outline.prose.stretches:
-            escaper = partial(escaping.escape_bare, unsafe=unsafe + always_unsafe)
+            escaper = partial(escaping.escape_bare, unsafe=unsafe, labels=labels)
             stretch = unescaped(self._text, start, end, (escaper,))
             for found in find(Text(stretch.utf8)):
                 yield _as_anchor(found, self._reading.place(stretch))

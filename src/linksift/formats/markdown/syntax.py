@@ -39,6 +39,11 @@ def parser_input(utf8: bytes, body_start: int) -> bytes:
     return re.sub(rb"\r(?!\n)", b"\n", source).replace(b"\0", b"?")
 
 
+def label_key(label: str) -> str:
+    """Return what two labels have in common when they match."""
+    return " ".join(label.split()).casefold()
+
+
 def unescaped(text: Text, start: int, end: int, escapers: tuple[Escaper, ...] = ()) -> Excerpt:
     """Return `text.utf8[start:end]` with its backslash escapes and character references decoded."""
     builder = ExcerptBuilder(text)
