@@ -64,11 +64,14 @@ class Archive:
         """Yield a member piece by piece. No more comes out than the size that it declares, which is paid first."""
         info = self._info(member)
         self._pay_for(info)
-        left = info.file_size
+        left, checksum = info.file_size, 0
         with self._unpacking(info) as file:
             while piece := file.read(min(MIB, left)):
                 left -= len(piece)
+                checksum = zlib.crc32(piece, checksum)
                 yield piece
+            if checksum != info.CRC:
+                raise zipfile.BadZipFile("the checksum is wrong")
 
     def _info(self, member: str | zipfile.ZipInfo) -> zipfile.ZipInfo:
         if not isinstance(member, str):

@@ -5,6 +5,9 @@ import re
 Position = tuple[int, int]
 """A row and a column, from 1."""
 
+LONGEST_SHEET_NAME = 255
+"""Every link of a sheet holds a copy of its name, so an endless one is cut."""
+
 _NAME = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 
 

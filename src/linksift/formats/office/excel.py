@@ -4,11 +4,11 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from linksift.errors import FormatError
-from linksift.formats.office.cells import position_of
+from linksift.formats.office.cells import LONGEST_SHEET_NAME, position_of
 from linksift.formats.office.formulas import uncomputed, write_cell
 from linksift.formats.office.package import Package
 from linksift.formats.office.relationships import Relationships
-from linksift.formats.office.sheet import Cell, Cells, SharedStrings, without_rows
+from linksift.formats.office.sheet import Cell, Cells, SharedStrings, without_codes, without_rows
 from linksift.formats.office.walking import Attributes, Walker, attribute, elements, walk
 from linksift.formats.reading import Content, Reading
 from linksift.model import Document, Kind
@@ -39,10 +39,11 @@ class _Workbook:
             with package.reading.tolerating():
                 walk(self._archive, member, self._strings)
         for _, attributes, _ in elements(self._archive, package.main, {"sheet"}):
-            if sheet := relationships.internal.get(attribute(attributes, "id")):
-                package.read_part(sheet.target, attributes.get("name", sheet.target), self._read_sheet)
-            elif attribute(attributes, "id"):
-                package.reading.at(attributes.get("name", "")).note("the file is corrupt: this sheet is missing")
+            key, name = attribute(attributes, "id"), attributes.get("name", "")[:LONGEST_SHEET_NAME]
+            if key in relationships.internal:
+                package.read_part(relationships.internal[key].target, name, self._read_sheet)
+            elif key:
+                package.reading.at(name).note("the file is corrupt: this sheet is missing")
         for member in relationships.parts("connections"):
             package.read_part(member, "connections", self._read_connections)
 
@@ -52,9 +53,10 @@ class _Workbook:
         if relationships.external:
             with suppress(FormatError):  # The walk over the cells reports it.
                 walk(self._archive, member, hyperlinks, without_rows)
-        cells = self._cells(member, sheet, hyperlinks.found)
+        walked = self._cells(member, sheet, hyperlinks.found)
+        cells = walked.found
         needed = {name for cell in cells.values() for call in cell.calls for name in call.references()}
-        values = self._cells(member, sheet, needed) if needed - cells.keys() else cells
+        values = self._cells(member, sheet, needed).found if needed - cells.keys() else cells
         unknown = []
         for name in sorted({**cells, **hyperlinks.found}, key=lambda name: position_of(name) or (0, 0)):
             self._flow.move_to(f"{sheet}!{name}")
@@ -65,13 +67,16 @@ class _Workbook:
                 unknown.append(name)
         if unknown:
             self._package.reading.at(sheet).note(uncomputed(unknown))
+        for element, pieces in walked.margins.items():
+            self._flow.move_to(f"{sheet}/{'header' if element.endswith('Header') else 'footer'}")
+            self._flow.write(without_codes("".join(pieces)))
         self._read_comments(sheet, relationships)
 
-    def _cells(self, member: str, sheet: str, wanted: Container[str]) -> dict[str, Cell]:
+    def _cells(self, member: str, sheet: str, wanted: Container[str]) -> Cells:
         cells = Cells(self._strings, wanted, self._package.reading)
         with self._package.reading.at(sheet).tolerating():
             walk(self._archive, member, cells, cells.sieve)
-        return cells.found
+        return cells
 
     def _read_comments(self, sheet: str, relationships: Relationships) -> None:
         # A thread is stored again as a plain note for older programs, with a link to Microsoft's help.

@@ -57,7 +57,7 @@ class Flow:
     def add(self, address: str, kind: Kind, element: str, text: str = "") -> Link:
         """Add a link that covers no text, such as a picture's source."""
         self._search_prose()
-        self._reading.spend(len(address))  # One stored address can be used any number of times.
+        self._reading.spend(len(address) + len(text))  # What is stored once can be used any number of times.
         link = self.here().link(address, text=text, kind=kind, element=element.lower())
         self.links.append(link)
         return link
@@ -77,7 +77,7 @@ class Flow:
         """Make the shape that follows a link. Word says so twice of a picture."""
         if not self._frame or self._frame.link.raw != address:
             self.end_frame()
-            self._frame = _Label(self.add(address, Kind.NAVIGATION, element), description)
+            self._frame = _Label(self.add(address, Kind.NAVIGATION, element, description), description)
 
     def end_frame(self) -> None:
         """End the frame, if one is open."""

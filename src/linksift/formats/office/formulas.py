@@ -19,7 +19,8 @@ _TOKEN = re.compile(
              | (?P<other>[\w.]+|\S) )""",
     re.VERBOSE,
 )
-_LONGEST_FORMULA = 32_768
+# No spreadsheet program holds a longer formula or result.
+_LONGEST_TEXT = 32_768
 
 
 class Reference(NamedTuple):
@@ -46,7 +47,7 @@ class Call(NamedTuple):
 def calls_in(formula: str, shift: Position = (0, 0)) -> list[Call]:
     """Return the calls that point outside the file. `shift` is how far the formula was filled down and right."""
     calls = []
-    tokens = list(_TOKEN.finditer(formula[:_LONGEST_FORMULA].rstrip()))
+    tokens = list(_TOKEN.finditer(formula[:_LONGEST_TEXT].rstrip()))
     for index, token in enumerate(tokens):
         function = _function_name(token)
         if function in _KINDS and not _jumps_within_file(tokens[index + 1 : index + 2]):
@@ -63,6 +64,8 @@ def write_cell(flow: Flow, text: str, calls: list[Call], value_of: Callable[[str
         address = _join(call.address, value_of).strip()
         if address and not address.startswith("#"):
             label = _join(call.label, value_of)
+            if label and len(calls) == 1:  # Not every writer stores a formula's result.
+                text = label
             if call.function == "HYPERLINK":
                 flow.begin_frame(address, "formula", label or address)
             else:
@@ -118,4 +121,5 @@ def _join(terms: Terms | None, value_of: Callable[[str], str]) -> str:
     values = {term: value_of(term.name) for term in terms or () if isinstance(term, Reference)}
     if values and not any(values.values()):  # A formula that was filled down past the last row of data.
         return ""
-    return "".join(values[term] if isinstance(term, Reference) else term for term in terms or ())
+    pieces = [values[term] if isinstance(term, Reference) else term for term in terms or ()]
+    return "".join(pieces) if sum(map(len, pieces)) <= _LONGEST_TEXT else ""

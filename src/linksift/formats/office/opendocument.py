@@ -1,10 +1,11 @@
 """OpenDocument: texts, spreadsheets, presentations and drawings, which share one vocabulary."""
 
+import re
 from collections import Counter
 
 from linksift.errors import FormatError
 from linksift.formats.archive import Archive
-from linksift.formats.office.cells import name_of
+from linksift.formats.office.cells import LONGEST_SHEET_NAME, name_of
 from linksift.formats.office.flow import Flow
 from linksift.formats.office.formulas import Call, calls_in, has_call, uncomputed, write_cell
 from linksift.formats.office.walking import Attributes, Walker, attribute, count, elements, walk
@@ -42,6 +43,11 @@ _KINDS = {
 # What the places that stand apart from the running text are called.
 _ASIDES = {"annotation": "comment", "notes": "notes", "master-page": "master page"}
 _ASIDES |= {f"{edge}{page}": edge for edge in ("header", "footer") for page in ("", "-left", "-first")}
+_NUMBER_CELL_END = b"</text:p></table:table-cell>"
+_NUMBER_CELLS = re.compile(
+    rb'(?:<table:table-cell(?: (?:table:style-name|office:[a-z-]+|calcext:value-type)="[^"<>]*")*+>'
+    rb"<text:p>[-\d.,:%% ]*+%s)++" % _NUMBER_CELL_END
+)
 _INTERNAL = ("#", "vnd.sun.star.")
 
 
@@ -82,6 +88,12 @@ def _address(href: str, *, is_hyperlink: bool = False) -> str:
         return href.removeprefix("../")
     is_stored = not is_hyperlink and ":" not in href and not href.startswith("/")
     return "" if is_stored or href.startswith(_INTERNAL) else href
+
+
+def _without_numbers(xml: bytes) -> bytes:
+    """A sieve that puts one empty cell for each run of numbers, which keeps the others in their columns."""
+    empty = b'<table:table-cell table:number-columns-repeated="%d"/>'
+    return _NUMBER_CELLS.sub(lambda run: empty % run[0].count(_NUMBER_CELL_END), xml)
 
 
 class _Places:
@@ -137,7 +149,7 @@ class _Body(Walker):
         self._unknown: list[str] = []
 
     def read(self, reading: Reading) -> None:
-        walk(self._archive, self._member, self)
+        walk(self._archive, self._member, self, _without_numbers)
         if self._unknown:
             reading.note(uncomputed(self._unknown))
 
@@ -216,7 +228,7 @@ class _Body(Walker):
 
     def _start_in_grid(self, name: str, attributes: Attributes) -> None:
         if name == "table":
-            self._sheet, self._row = attribute(attributes, "name"), 1
+            self._sheet, self._row = attribute(attributes, "name")[:LONGEST_SHEET_NAME], 1
             self._places.move_to(self._sheet)
         elif name == "table-row":
             self._column = 1

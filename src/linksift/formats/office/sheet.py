@@ -14,6 +14,7 @@ from linksift.formats.values import may_hold_link
 _PLAIN_CELL = re.compile(
     rb'<c r="([A-Z]+[0-9]+)"(?: s="[0-9]+")?(?: t="(?:(s)|[nbe])")?(?: s="[0-9]+")?(?: ?/>|><v>([^<]*)</v></c>)'
 )
+_MARGIN_CODE = re.compile(r'&(?:&|"[^"]*"?|K[0-9A-Fa-f+-]{6}|[0-9]+|[A-Z])')
 _ESCAPED_CHARACTER = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 
 
@@ -60,6 +61,8 @@ class Cells(Walker):
     def __init__(self, strings: SharedStrings, wanted: Container[str], reading: Reading) -> None:
         super().__init__()
         self.found: dict[str, Cell] = {}
+        self.margins: dict[str, list[str]] = {}
+        """The headers and footers of the printed page, by their elements."""
         self._strings = strings
         self._wanted = wanted
         self._reading = reading
@@ -95,6 +98,8 @@ class Cells(Walker):
             self._value.append(text)
         elif holder == "f":
             self._formula.append(text)
+        elif self.open[-2] == "headerFooter":
+            self.margins.setdefault(holder, []).append(text)
 
     def end(self, name: str) -> None:
         if name != "c":
@@ -129,6 +134,11 @@ def without_rows(xml: bytes) -> bytes:
     """A sieve that leaves what follows the cells."""
     start, end = xml.find(b"<row "), xml.rfind(b"</row>")
     return xml[:start] + xml[end + len(b"</row>") :] if 0 <= start < end else xml
+
+
+def without_codes(margin: str) -> str:
+    """Return the text of a header or footer without its codes for fonts, places and page numbers."""
+    return _MARGIN_CODE.sub(lambda code: "&" if code[0] == "&&" else " ", margin)
 
 
 def _unescape(text: str) -> str:

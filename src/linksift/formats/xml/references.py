@@ -18,6 +18,7 @@ _CDATA_START, _CDATA_END = b"<![CDATA[", b"]]>"
 _DECLARATION = re.compile(rb"""\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)'|SYSTEM|PUBLIC)""")
 _PREDEFINED = {b"amp": b"&", b"lt": b"<", b"gt": b">", b"quot": b'"', b"apos": b"'"}
 
+_LONGEST_STRING = 4096
 _MAX_ENTITY_DEPTH = 20
 _FREE_EXPANSION = MIB
 _EXPANSION_PER_BYTE = 10
@@ -72,7 +73,11 @@ class Values:
 
     def string(self, attribute: Attribute | None) -> str:
         """Return the value of an attribute that only describes a link, or "" if it is absent."""
-        return self.attribute(attribute).utf8.decode("utf-8", "replace") if attribute else ""
+        if attribute is None:
+            return ""
+        if attribute.end - attribute.start > _LONGEST_STRING:  # Each link of the element would hold a copy.
+            attribute = attribute._replace(end=attribute.start + _LONGEST_STRING)
+        return self.attribute(attribute).utf8.decode("utf-8", "replace")
 
     def text(self, start: int, end: int) -> Text:
         """Return the text at `start:end`, which may have CDATA sections."""

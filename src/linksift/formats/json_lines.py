@@ -1,0 +1,54 @@
+"""JSON Lines: one JSON text a line, in a file of any size. A bad line does not disturb the next."""
+
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from linksift.formats.json import links_in
+from linksift.formats.json_syntax import Strings
+from linksift.formats.reading import Content, Reading
+from linksift.formats.text.window import Window, worth_yielding
+from linksift.formats.values import may_hold_link_when_unescaped
+from linksift.model import Document, Link
+from linksift.model.text import Text
+
+_LINE = re.compile(rb"[^\r\n]+")
+
+
+def read(content: Content, reading: Reading) -> Document:
+    """Return the links in the string values of every line, each with the value's path as its part."""
+    text = reading.decode(content)
+    return _read_lines(text, len(text.utf8), reading)
+
+
+def stream(file: BinaryIO, reading: Reading) -> Iterator[Document]:
+    """Yield the links of the lines as they arrive."""
+    return worth_yielding(_pieces(file, reading))
+
+
+def _pieces(file: BinaryIO, reading: Reading) -> Iterator[Document]:
+    window = Window(file, reading)
+    for text in window:
+        utf8 = text.utf8
+        # A last CR may be the first half of a line break.
+        end = len(utf8) if window.is_last else max(utf8.rfind(b"\n"), utf8.rfind(b"\r", 0, -1)) + 1
+        yield _read_lines(text, end, reading.next_document())
+        window.drop(text, end)
+
+
+def _read_lines(text: Text, end: int, reading: Reading) -> Document:
+    links: list[Link] = []
+    flaws = []
+    for line in _LINE.finditer(text.utf8, 0, end):
+        if line[0].endswith(b"}") and not may_hold_link_when_unescaped(line[0]):
+            continue
+        strings = Strings(text.utf8, *line.span())
+        # A link in a packed file has no line of its own.
+        links += links_in(text, strings, reading.at(f"line {text.line(line.start())}") if reading.packed else reading)
+        if strings.flaw:
+            flaws.append(strings.flaw)
+    if flaws:
+        flaw, at = flaws[0]
+        others = f", and {len(flaws) - 1:,} more lines are damaged" if len(flaws) > 1 else ""
+        reading.note(f"the JSON {flaw} at line {text.line(at)}{others}")
+    return reading.document("jsonl", links, text)
