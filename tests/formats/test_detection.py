@@ -24,6 +24,7 @@ LOOKS = {
     "xml": [
         FEED,
         "<feed><title>x</title></feed>",
+        '<!DOCTYPE article SYSTEM "docbook.dtd"><article/>',
         '<svg xmlns="http://www.w3.org/2000/svg"/>',
         '<!DOCTYPE svg [<!ENTITY a "b">]><svg/>',
         "<settings><home>https://example.com/</home></settings>",

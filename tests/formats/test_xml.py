@@ -112,10 +112,11 @@ def test_any_other_vocabulary():
 
 
 def test_a_feed_that_is_not_well_formed():
-    feed = f"""PHP Notice: oops
+    feed = f"""<br /><b>Notice</b>: oops
       <rss><channel><title>R&D &eacute; < 3</title></b><item><link>{SITE}a?x=1&y=2&copy=3</link><p>
       </item><item><LINK>{SITE}b</link><enclosure url={SITE}c length="1'></item></channel></rss>"""
     assert urls(feed) == ["a?x=1&y=2&copy=3", "b", "c"]
+    assert parse(feed, format="xml").meta["root"] == "rss"
     assert (parse(feed, format="xml").title, parse(feed, format="xml").problems) == ("R&D é < 3", [])
 
 

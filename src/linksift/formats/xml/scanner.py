@@ -19,6 +19,7 @@ from linksift.model.text import Text, excerpt
 
 _STYLESHEET = b"xml-stylesheet"
 _TELLING = (b"title", *(name.encode() for name in vocabulary.URL_ELEMENTS))
+_STRAY_ROOTS = HTML_ELEMENTS - {b"svg"}
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 
 
@@ -116,7 +117,8 @@ class Scanner:
 
     def _child(self, name: bytes) -> Element:
         element = self._current.child(name)
-        if not self._finder.root:
+        # A server's warning, such as PHP's `<b>Notice</b>`, may come before the real root.
+        if element.depth == 1 and (not self._finder.root or self._finder.root.encode() in _STRAY_ROOTS):
             self.meta["root"] = self._finder.root = element.local
             self._finder.root_prefix = element.name.removesuffix(element.local)
         return element
