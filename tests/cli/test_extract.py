@@ -105,9 +105,7 @@ def test_json_and_csv_have_every_field():
 
 def test_tables_name_the_source_only_among_several():
     assert output("page.html --kind image --to table").splitlines()[2] == "1:57   image  Cup   cup.png"
-    assert (
-        output(". --kind image --to markdown").splitlines()[2].endswith("page.html\\:1\\:57 | image | Cup | cup.png |")
-    )
+    assert output(". --kind image --to markdown").splitlines()[2].endswith("page.html:1:57 | image | Cup | cup.png |")
 
 
 def test_html():

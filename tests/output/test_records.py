@@ -32,6 +32,11 @@ def test_table_lines_up_wide_characters():
     ]
 
 
+def test_one_long_value_does_not_widen_the_table():
+    records = [{"line": "1" * 60, "text": text, "url": "u"} for text in ("a", "b" * 200, "c")]
+    assert written("table", records).splitlines()[2] == f"{'1' * 60}  a     u"
+
+
 def test_json_keeps_every_value():
     assert json.loads(written("json")) == RECORDS
     assert [json.loads(line) for line in written("jsonl").splitlines()] == RECORDS

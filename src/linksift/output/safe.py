@@ -7,7 +7,7 @@ import re
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 # Markup, and what GitHub would turn into a link by itself.
-_MARKDOWN_SIGNS = r"(?i)[\\`*_\[\]<>&|~$@#]|:(?=\S)|(?<=www)\."
+_MARKDOWN_SIGNS = r"(?i)[\\`*_\[\]<>&|~$@#]|:(?=[^\s\d])|(?<=www)\."
 _AUTOLINK = r"(?!.*&#?\w+;)[^\s<>|`\\]+"
 
 

@@ -8,8 +8,7 @@ from linksift.output.records import Record, RecordWriter, title_of
 
 _MEASURED_ROWS = 1000
 """The widths come from this many rows, so that a long table need not be held in memory."""
-_WIDEST = 50
-"""A longer value pushes its own row out of line, and does not widen all the others."""
+_ALWAYS_FITS = 50
 
 
 class TableWriter(RecordWriter[list[str]]):
@@ -34,9 +33,7 @@ class TableWriter(RecordWriter[list[str]]):
         if not self._started:
             self._started = True
             titles = [title_of(column) for column in self._columns]
-            self._widths = [
-                min(max(map(width_of, cells)), _WIDEST) for cells in zip(titles, *self._waiting, strict=True)
-            ]
+            self._widths = [_column_width(cells) for cells in zip(titles, *self._waiting, strict=True)]
             self._waiting[:0] = [titles, ["-" * width for width in self._widths]]
         self._out.write("".join([self._line(row) for row in self._waiting]))
         self._waiting.clear()
@@ -44,6 +41,13 @@ class TableWriter(RecordWriter[list[str]]):
     def _line(self, row: list[str]) -> str:
         padded = [pad(cell, width) for cell, width in zip(row, self._widths, strict=True)]
         return "  ".join(padded).rstrip(" ") + "\n"
+
+
+def _column_width(cells: Sequence[str]) -> int:
+    """A value far longer than most pushes its own row out of line, and does not widen all the others."""
+    widths = sorted(map(width_of, cells))
+    limit = max(_ALWAYS_FITS, widths[len(widths) // 2] * 3 // 2)
+    return max(width for width in widths if width <= limit)
 
 
 def width_of(text: str) -> int:
