@@ -207,7 +207,10 @@ def test_baseline(site, docs, tmp_path, monkeypatch):
     assert [records(arguments)[site.url(path)]["known"] for path in ("/gone", "/shy")] == [True, False]
 
 
-@pytest.mark.parametrize("content", ["", "[]", '{"version": 1, "links": 3}', '{"version": 2}', "# My notes"])
+@pytest.mark.parametrize(
+    "content",
+    ["", "[]", '{"version": 1, "links": {"a": "Dead."}}', '{"version": 1, "links": 3}', '{"version": 2}', "# My notes"],
+)
 def test_what_is_no_baseline_is_refused_and_kept(content):
     Path("known.json").write_text(content)
     result = check("--baseline known.json --update-baseline", input="")

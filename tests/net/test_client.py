@@ -107,6 +107,33 @@ class TestRequests:
         site.routes["/"] = route
         assert fetch(site.url()).failure is failure
 
+    @pytest.mark.parametrize(
+        "head",
+        [
+            b"101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: upgrade",
+            b"100 Continue",
+            b"000 \xff",
+            b"302 Found\r\nLocation:",
+            b"302 Found\r\nLocation: http://a..test/\xff\xfe",
+            b"302 Found\r\nLocation: http://a.test:99999/",
+            b'302 Found\r\nLocation: /\r\nSet-Cookie: =;;"\r\nSet-Cookie: a,b(=\xff\r\nSet-Cookie: a="\\012"',
+            b"302 Found\r\nLocation: /\r\nSet-Cookie: a=b; Max-Age=" + b"9" * 400 + b"; Expires=x; Domain=[",
+            b"429 Slow\r\nRetry-After: Mon, 99 Jan 99999999999 00:00:00 +9999",
+            b"200 OK\r\nTransfer-Encoding: chunked\r\n\r\nzz",
+            b"200 OK\r\nContent-Length: -1",
+            b"200 OK\r\nContent-Encoding: zstd\r\nContent-Type: \xff; charset=\xff\r\n\r\nxx",
+        ],
+    )
+    def test_no_answer_is_odd_enough_to_raise(self, site, head):
+        site.routes["/"] = raw(b"HTTP/1.1 " + head + b"\r\n\r\n")
+        response = fetch(site.url(), retries=0, timeout=5)
+        assert (response.reason.isprintable(), response.charset, response.ok) == (True, None, False)
+
+    def test_connections_are_not_kept_for_a_great_many_hosts(self, site):
+        hosts = [f"h{number}.test" for number in range(50)]
+        fetch_all([site.url("/", host) for host in hosts], lookup=names(dict.fromkeys(hosts, LOOPBACK)))
+        assert sum(visit.headers["Connection"] != "close" for visit in site.visits) <= 32
+
     def test_refused_and_unknown_hosts(self):
         with refusing_port() as port:
             assert fetch(f"http://a.test:{port}/").failure is Failure.REFUSED

@@ -22,7 +22,7 @@ class Baseline:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = os.fspath(path)
         self._folder = file_url(os.path.dirname(os.path.abspath(path))).split("/")  # noqa: PTH100, PTH120 (as in Site)
-        self._known: dict[str, str] = {}
+        self._known: dict[str, Status] = {}
 
     def load(self, *, missing_ok: bool = False) -> None:
         """Read the file, or raise a `LinksiftError`."""
@@ -35,8 +35,10 @@ class Baseline:
         try:
             stored = json.loads(data)
             version = stored["version"]
-            self._known = {**stored["links"]} if version == VERSION else {}
-        except (ValueError, LookupError, TypeError, RecursionError):
+            self._known = {url: Status(status) for url, status in stored["links"].items()} if version == VERSION else {}
+        except json.JSONDecodeError as error:
+            raise OptionError(f"this is not valid JSON: {error}", self.path) from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise OptionError("this is not a linksift baseline", self.path) from None
         if version != VERSION:
             raise OptionError(
@@ -47,7 +49,7 @@ class Baseline:
         """Write the broken links among `results` in place of what was known, and return their number."""
         from linksift.editing.files import write_atomically
 
-        self._known = {self._name(result.url): result.status.value for result in results if result.status in _BROKEN}
+        self._known = {self._name(result.url): result.status for result in results if result.status in _BROKEN}
         text = json.dumps({"version": VERSION, "links": dict(sorted(self._known.items()))}, indent=2)
         write_atomically(self.path, f"{text}\n".encode())
         return len(self._known)

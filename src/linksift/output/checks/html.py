@@ -41,7 +41,10 @@ def sections(run: Run) -> list[str]:
     # Whoever mends a link needs each of its places; for the rest, the first will do.
     rows = [_row(result, place, run) for result in wanting for place in dict.fromkeys(map(place_of, result.places))]
     return [
-        totals(Total(status.capitalize(), counts[status], tone) for status, tone in _TONES.items()),
+        totals(
+            Total("OK" if status is Status.OK else status.capitalize(), counts[status], tone)
+            for status, tone in _TONES.items()
+        ),
         bar_chart("Hosts that need attention", Counter(map(_host, wanting))),
         table("Needs attention", _COLUMNS, rows)
         if rows
