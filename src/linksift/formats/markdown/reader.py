@@ -99,7 +99,6 @@ class _Page:
             bare_domains="www" if options.bare_domains == "likely" else options.bare_domains,
             emails=options.bare_domains == "all",
             join_lines=False,
-            rows=False,
         )
         for start, end, unsafe in self.outline.prose.stretches:
             escaper = partial(escaping.escape_bare, unsafe=unsafe, labels=labels)
