@@ -40,6 +40,12 @@ def test_the_lines_of_one_link_are_joined():
     assert found(pdf(page)) == [(URL, "the long guide", "page 1")]
 
 
+def test_annotations_that_just_miss_a_full_stop_are_joined():
+    doi = "https://doi.org/10.1000/182"
+    page = (column("DOI 10.", "1000/182"), hotspot(doi, 0, 4, 6), hotspot(doi, 1))
+    assert found(pdf(page)) == [(doi, "10.1000/182", "page 1")]
+
+
 def test_each_occurrence_is_listed():
     assert found(pdf((column(URL, URL), hotspot(URL, 0), hotspot(URL, 1)))) == [(URL, URL, "page 1")] * 2
 

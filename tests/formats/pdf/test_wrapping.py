@@ -142,6 +142,12 @@ def test_ligatures_are_undone():
     assert [link.url for link in linksift.extract(data)] == ["https://example.com/files/flow"]
 
 
+def test_chinese_text_right_after_an_address():
+    page = column([("T", "https://example.com/tea"), ("R", "\x01\x02")])
+    data = pdf(page).replace(b"/Encoding /WinAnsiEncoding", b"/Encoding << /Differences [1 /uni4E0B /uni8F7D] >>", 1)
+    assert [link.url for link in linksift.extract(data)] == ["https://example.com/tea"]
+
+
 @pytest.mark.parametrize("turn", [b"0 1 -1 0 800 0", b"-1 0 0 -1 612 792", b"0 -1 1 0 -200 700"])
 def test_turned_text(turn):
     page = turn + b" cm " + paragraph("https://example.com/", "a/b.html is")

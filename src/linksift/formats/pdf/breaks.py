@@ -125,7 +125,7 @@ def _by_spelling(at: Break, room: float) -> Verdict:
 def _is_last_word_of_address(at: Break) -> bool:
     """Judge a tail that could as well be a word of the text."""
     head, word = at.head, spelling.bare(at.tail)
-    if not word or not word[0].isalnum() or (spelling.is_year(word) and at.rest):
+    if not word.isascii() or not word[:1].isalnum() or (spelling.is_year(word) and at.rest):
         return False
     ends_phrase = word != at.tail or not at.rest or not at.rest[0].text[0].isalnum()
     if head[-1] == ".":

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, pairwise, starmap
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -119,8 +120,9 @@ def _hotspot_links(hotspots: list[Hotspot], texts: dict[int, str], reading: Read
         first = run[0]
         # A link on a picture has no place in the text, so it stays behind the annotation before it.
         position = (first.page, first.covered[0]) if first.covered else max(position, (first.page, 0))
-        shown = text_at(texts[first.page], sorted({index for spot in run for index in spot.covered}))
-        if _gist(shown) and _gist(shown) in _gist(first.address) and SEED.search(shown):
+        covered = set(chain(*(spot.covered for spot in run), *starmap(_between, pairwise(run))))
+        shown = " ".join(text_at(texts[first.page], sorted(covered)).split())
+        if _gist(shown) and _gist(shown) in _gist(first.address) and (SEED.search(shown) or "/" in shown):
             shown = shown.replace(" ", "")
         yield position, _page(reading, first.page).link(first.address, text=shown)
 
@@ -130,9 +132,10 @@ def _continues(before: Hotspot, spot: Hotspot, page_text: str) -> bool:
         return False
     if not (before.covered and spot.covered):
         return bool(before.covered or spot.covered)
-    gap = spot.covered[0] - before.covered[-1]
-    return (
-        spot.covered[0] >= before.covered[0]
-        and gap < 8
-        and not page_text[before.covered[-1] + 1 : spot.covered[0]].strip()
-    )
+    gap = _between(before, spot)
+    return spot.covered[0] >= before.covered[0] and len(gap) < 8 and not any(page_text[i].isalnum() for i in gap)
+
+
+def _between(before: Hotspot, spot: Hotspot) -> range:
+    """Return what lies between two annotations, such as a line break and a full stop that both just miss."""
+    return range(before.covered[-1] + 1, spot.covered[0]) if before.covered and spot.covered else range(0)

@@ -11,6 +11,7 @@ from linksift.formats.pdf.page import BREAK_HYPHEN, WORD, Page, Span
 _LONGEST_ADDRESS = 4096
 # Characters that typesetters print in place of the ones that were typed.
 _AS_TYPED = str.maketrans(f"{BREAK_HYPHEN}\xad‐‑−˜∼⁄∕＿", "-----~~//_")
+_TURN_TO_CJK = re.compile(r"(?<=[a-zA-Z0-9])[\u3000-\u9fff]")
 _SPACED_SCHEME = re.compile(r"\b(?:https?|ftp):?$")
 
 
@@ -47,7 +48,7 @@ class Follower:
                     yield printed
 
     def _follow(self, seed: Span, following: Page | None) -> Printed:
-        word = _without_marks(seed)
+        word = _without_marks(_without_unspaced_text(seed))
         before = _word_before(word)
         pieces = [_piece(word)]
         if before and self._runs_into(before, word):
@@ -62,7 +63,7 @@ class Follower:
             if tail is None or verdict is Verdict.ENDS:
                 break
             self._taken.add((tail.page.number, tail.start))
-            word = _without_marks(tail)
+            word = _without_marks(_without_unspaced_text(tail))
             ended = word.end < tail.end
             pieces.append(_piece(word, certain=verdict is Verdict.SURELY_RUNS_ON))
             head += pieces[-1].text
@@ -104,6 +105,16 @@ def _word_before(word: Span) -> Span | None:
     words = WORD.finditer(word.page.text, max(word.start - 60, 0), word.start)
     spans = [Span(word.page, *found.span()) for found in words if any(map(str.isalnum, found[0]))]
     return spans[-1] if spans else None
+
+
+def _without_unspaced_text(word: Span) -> Span:
+    """Chinese and Japanese go on right after an address, and only their font shows it."""
+    page, start, end = word
+    seed = spelling.SEED.search(page.text, start, end)
+    turn = _TURN_TO_CJK.search(page.text, seed.end() if seed else start + 1, end)
+    if turn and page.glyph(turn.start() - 1).style != page.glyph(turn.start()).style:
+        return Span(page, start, turn.start())
+    return word
 
 
 def _without_marks(word: Span) -> Span:
