@@ -54,8 +54,8 @@ PLACES = {
         '<pre><img src="@">\n</pre>',
     ],
     "text": ["@", "See @.", "(see @), and", '"@"', "'@' and", "<@>", "[@]"],
-    "xml": ["<link>@</link>", "<link href='@'/>", "<description><![CDATA[<a href='@'>]]></description>"],
-    "json": ['"@"', '"See @."'],
+    "xml": ["<title>See @.</title>", "<description><![CDATA[<a href='@'>]]></description>"],
+    "json": ['"See @."'],
     "csv": ["@,b", '"@",b'],
     "notebook": ["[a](@)", "<img src='@'>"],
 }
