@@ -18,6 +18,7 @@ cpdef bint is_name(int code) except -1
 cpdef int byte(bytes data, Py_ssize_t at) noexcept
 @cython.locals(lead=int, length=Py_ssize_t, code=int, index=Py_ssize_t)
 cpdef int code_at(bytes data, Py_ssize_t at) noexcept
+@cython.locals(last=int)
 cpdef int code_before(bytes data, Py_ssize_t at) noexcept
 @cython.locals(lead=int)
 cpdef Py_ssize_t after(bytes data, Py_ssize_t at) noexcept

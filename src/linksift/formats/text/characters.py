@@ -120,7 +120,8 @@ def code_at(data: bytes, at: int) -> int:
 
 def code_before(data: bytes, at: int) -> int:
     """Return the character that ends at `at`."""
-    return code_at(data, before(data, at))
+    last = search.byte_at(data, at - 1, at)
+    return max(0, last) if last < 0x80 else code_at(data, before(data, at))
 
 
 def after(data: bytes, at: int) -> int:

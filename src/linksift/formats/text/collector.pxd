@@ -1,11 +1,18 @@
 cimport cython
 
-from linksift.formats.text cimport characters
 from linksift.formats.text.scanner cimport Scanner
 from linksift.model cimport link as records
 from linksift.model.origin cimport Place, Role
 from linksift.model.text cimport Excerpt
 from linksift.native cimport search
+
+
+@cython.final
+@cython.no_gc
+cdef class _Spot:
+    cdef frozenset schemes
+    cdef bytes data
+    cdef Py_ssize_t start, end
 
 
 cdef class Collector(Scanner):
@@ -14,9 +21,11 @@ cdef class Collector(Scanner):
     cdef Place _place
     cdef Excerpt _respelled
     cdef Role _role
+    cdef dict _roles
 
     @cython.locals(role=Role, link=records.Link, raw=str)
     cpdef void found(self, Py_ssize_t start, Py_ssize_t end, str url)
     cpdef bint is_vouched_for(self, Py_ssize_t start, Py_ssize_t end) except -1
-    @cython.locals(data=bytes, role=Role)
+    @cython.locals(data=bytes, size=Py_ssize_t, previous=int, following=int, next_but_one=int, ends_word=bint)
     cdef Role _role_at(self, Py_ssize_t start, Py_ssize_t end)
+    cdef Role _new_role(self, Py_ssize_t start, Py_ssize_t end)

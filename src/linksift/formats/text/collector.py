@@ -1,8 +1,5 @@
 """Make a `Link` of each address that the scanner finds."""
 
-from functools import partial
-
-from linksift.formats.text import characters
 from linksift.formats.text.escaping import escape
 from linksift.formats.text.scanner import Scanner
 from linksift.model import Kind
@@ -10,6 +7,19 @@ from linksift.model import link as records
 from linksift.model.origin import Place, Role
 from linksift.model.text import Excerpt
 from linksift.native import search
+
+
+class _Spot:
+    """The escaper for the link at `start:end`. It is cheap to make, since few are ever called."""
+
+    def __init__(self, schemes: frozenset[str], data: bytes, start: int, end: int) -> None:
+        self.schemes = schemes
+        self.data = data
+        self.start = start
+        self.end = end
+
+    def __call__(self, url: str) -> str:
+        return escape(self.schemes, self.data, self.start, self.end, url)
 
 
 class Collector(Scanner):
@@ -30,7 +40,8 @@ class Collector(Scanner):
         self.trusts_respelling = False
         self._place = place
         self._respelled = respelled
-        self._role = Role(kind, element, "", (partial(escape, schemes, b"", 0, 0),))
+        self._role = Role(kind, element, "", (_Spot(schemes, b"", 0, 0),))
+        self._roles: dict[int, Role] = {}
 
     def found(self, start: int, end: int, url: str) -> None:
         role = self._role_at(start, end)
@@ -51,8 +62,20 @@ class Collector(Scanner):
         return self._respelled.outer_end(end) - self._respelled.outer_start(start) != end - start
 
     def _role_at(self, start: int, end: int) -> Role:
-        """Links between spaces share a role; how any other is rewritten depends on what touches it."""
-        data, role = self.data, self._role
-        if characters.byte(data, start - 1) <= ord(" ") and characters.byte(data, end) <= ord(" "):
-            return role
-        return Role(role.kind, role.element, "", (partial(escape, self.schemes, data, start, end),))
+        """How a link is rewritten depends on what touches it, so links that the same marks touch share a role."""
+        data, size = self.data, len(self.data)
+        previous = max(ord(" "), search.byte_at(data, start - 1, size))
+        following = max(ord(" "), search.byte_at(data, end, size))
+        if previous == following == ord(" "):
+            return self._role
+        next_but_one = ord(" ") if following == ord(" ") else max(ord(" "), search.byte_at(data, end + 1, size))
+        ends_word = next_but_one == ord(" ") or search.byte_at(data, end + 2, size) <= ord(" ")
+        if not ends_word or previous >= 0x80 or previous == ord("_"):
+            return self._new_role(start, end)
+        marks = previous << 16 | following << 8 | next_but_one
+        if marks not in self._roles:
+            self._roles[marks] = self._new_role(start, end)
+        return self._roles[marks]
+
+    def _new_role(self, start: int, end: int) -> Role:
+        return Role(self._role.kind, self._role.element, "", (_Spot(self.schemes, self.data, start, end),))

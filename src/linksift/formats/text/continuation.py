@@ -3,9 +3,14 @@
 import re
 from typing import NamedTuple
 
-from linksift.formats.text.tlds import PRIVATE, is_tld
-from linksift.formats.text.vocabulary import CLASSIC_TLDS, FILE_EXTENSIONS, SMALL_WORDS
+from linksift.formats.text.tlds import is_private, is_tld
+from linksift.formats.text import vocabulary
 
+CLASSIC_TLDS = {word.decode() for word in vocabulary.CLASSIC_TLDS}
+FILE_EXTENSIONS = {word.decode() for word in vocabulary.FILE_EXTENSIONS}
+SMALL_WORDS = {word.decode() for word in vocabulary.SMALL_WORDS}
+
+LINES_OF_EVIDENCE = 4
 NARROWEST_MARGIN = 30
 USUAL_MARGINS = frozenset((60, 64, 65, 68, 70, 72, 74, 75, 76, 78, 79, 80))
 # Lines set in a proportional font differ this much in their number of characters.
@@ -33,7 +38,12 @@ class Break(NamedTuple):
     piece: str
     line: str
     next_line: str
-    widths_before: list[int]
+    above: bytes
+
+    def widths_above(self) -> list[int]:
+        """Return the widths of the lines above, the nearest first."""
+        nearest = self.above.splitlines()[: -LINES_OF_EVIDENCE - 1 : -1]
+        return [len(line.decode("utf-8", "replace").rstrip()) for line in nearest]
 
 
 def continues(cut: Break) -> bool:
@@ -49,11 +59,13 @@ def continues(cut: Break) -> bool:
         return cut.head.endswith("=")
     if cut.head.endswith("_") and word.startswith("("):
         return True
-    if _OWN_LINE.fullmatch(cut.piece) or _ALTERNATIVES.fullmatch(word) or _are_records(cut):
+    if _OWN_LINE.fullmatch(cut.piece) or _ALTERNATIVES.fullmatch(word):
         return False
     if cut.head.endswith(("-", "_", "=", "&", "%", "+", "~", "#")):
-        return _is_full(cut) and not (word.istitle() and word.isalpha() and not cut.head.endswith("_"))
-    return _is_full(cut) and _continues_path(word, cut)
+        fits = cut.head.endswith("_") or not (word.istitle() and word.isalpha())
+    else:
+        fits = _continues_path(word, cut)
+    return fits and _is_full(cut) and not _are_records(cut)
 
 
 def _is_closed(head: str) -> bool:
@@ -112,7 +124,7 @@ def _continues_as_word(word: str, cut: Break) -> bool:
 
 def _has_tld(host: str) -> bool:
     owner, _, tld = host.rpartition(".")
-    return owner not in ("", "www") and (is_tld(tld.encode()) or (tld.encode() in PRIVATE and "www." not in owner))
+    return owner not in ("", "www") and (is_tld(tld.encode()) or (is_private(tld.encode()) and "www." not in owner))
 
 
 def _is_own_domain(word: str) -> bool:
@@ -136,14 +148,14 @@ def _end_of(found: re.Match[str] | None) -> int:
 
 def _is_full(cut: Break) -> bool:
     """Tell whether the piece would not have fitted on the line."""
-    margin = RAGGEDNESS * max([len(cut.next_line), *cut.widths_before[:1]])
+    margin = RAGGEDNESS * max([len(cut.next_line), *cut.widths_above()[:1]])
     return len(cut.line) + len(cut.piece) > max(NARROWEST_MARGIN, margin)
 
 
 def _is_cut_by_force(word: str, cut: Break) -> bool:
     """Tell whether the line ends exactly at the margin of a wrapper that had to split a word there."""
     width = len(cut.line)
-    others = [*cut.widths_before, len(cut.next_line)]
+    others = [*cut.widths_above(), len(cut.next_line)]
     if max(others) > width or not (width in USUAL_MARGINS or width in others):
         return False
-    return len(cut.head) + len(word) > len(cut.line.lstrip(" \t>")) or cut.widths_before[:2] == [width, width]
+    return len(cut.head) + len(word) > len(cut.line.lstrip(" \t>")) or cut.widths_above()[:2] == [width, width]

@@ -5,11 +5,15 @@ from linksift.formats.text import characters, lines
 from linksift.formats.text.wrapping import is_cut
 from linksift.model.link import Link
 from linksift.native import search
+from linksift.native.classes import LOWER_CASE, NON_ASCII, class_table
 
 # The widths, in bytes, at which mail and manuals are wrapped.
 NARROWEST = 40
 WIDEST = 160
 SHARED_BY_RECORDS = 4
+
+LOWER = 1
+_CLASSES = class_table({LOWER: LOWER_CASE + NON_ASCII})
 
 
 def note_first_cut(links: list[Link], data: bytes, limit: int, reading: Reading) -> bool:
@@ -17,6 +21,8 @@ def note_first_cut(links: list[Link], data: bytes, limit: int, reading: Reading)
     if reading.options.join_lines:
         return False
     for link in links:
+        if search.byte_at(data, link._end, limit) == ord(" ") and search.byte_at(data, link._end + 1, limit) > ord(" "):
+            continue
         end = link._end + (characters.byte(data, link._end) in b".,:;?")
         if end < limit and _is_at_margin(data, end) and is_cut(data, link._start, end):
             where = f"on line {link.line} " if link.line else ""
@@ -27,12 +33,20 @@ def note_first_cut(links: list[Link], data: bytes, limit: int, reading: Reading)
 
 def _is_at_margin(data: bytes, end: int) -> bool:
     """Rule out, cheaply, the lines of a log or of a list of URLs: each begins like the next."""
-    following = lines.after_break(data, end)
-    if following == end or characters.byte(data, following) in b"\r\n\0":
+    space = characters.byte(data, end) == ord(" ")
+    following = lines.after_break(data, end + space)
+    if following == end + space or characters.byte(data, following) in b"\r\n\0":
         return False
     start = lines.line_start(data, end, WIDEST)
     if not NARROWEST <= end - start < WIDEST or search.starts_with(data, following, len(data), b"http"):
         return False
+    if _begins_sentence(data, following):
+        return False
     if characters.byte(data, start) in b"> \t":
         return True
     return data[start : start + SHARED_BY_RECORDS] != data[following : following + SHARED_BY_RECORDS]
+
+
+def _begins_sentence(data: bytes, at: int) -> bool:
+    end = search.skip(data, at + 1, len(data), _CLASSES, LOWER)
+    return ord("A") <= characters.byte(data, at) <= ord("Z") and characters.byte(data, end) in b" ,:\r\n"

@@ -9,6 +9,7 @@ cdef bytes _CLASSES
 
 @cython.locals(start=Py_ssize_t, takes_any=bint, code=int)
 cpdef Py_ssize_t local_start(bytes data, Py_ssize_t floor, Py_ssize_t end) except -1
+cdef Py_ssize_t _after_lead_in(bytes data, Py_ssize_t start, Py_ssize_t end) except -1
 @cython.locals(limit=Py_ssize_t, end=Py_ssize_t)
 cpdef Py_ssize_t local_end(bytes data, Py_ssize_t start) except -1
 @cython.locals(local=bytes)

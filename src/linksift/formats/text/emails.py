@@ -31,10 +31,16 @@ def local_start(data: bytes, floor: int, end: int) -> int:
         return end
     if characters.byte(data, start - 1) == ord("\\") and characters.byte(data, start) in b"nt":
         start += 1
-    if lead_in := _LEAD_IN.match(data, start, end):
-        start = lead_in.end()
+    start = _after_lead_in(data, start, end)
     start = search.skip(data, start, end, _CLASSES, MARKUP)
     return start if _has_valid_dots(data, start, end) else end
+
+
+def _after_lead_in(data: bytes, start: int, end: int) -> int:
+    if search.find(data, start, end, ord("=")) == search.find_pair(data, start, end, ord("."), ord("."), ord(".")):
+        return start
+    lead_in = _LEAD_IN.match(data, start, end)
+    return lead_in.end() if lead_in else start
 
 
 def local_end(data: bytes, start: int) -> int:

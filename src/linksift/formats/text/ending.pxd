@@ -3,14 +3,15 @@ cimport cython
 from linksift.formats.text cimport characters
 from linksift.native cimport search
 
-cdef int PLAIN, STOP, HARD, PATH, QUERY, FRAGMENT, DIRECTIVE, DEEPEST_BRACKET, EM_DASH, FIRST_WIDE_BRACKET
+cdef int PLAIN, STOP, HARD, ALPHANUMERIC
+cdef int PATH, QUERY, FRAGMENT, DIRECTIVE, DEEPEST_BRACKET, EM_DASH, FIRST_WIDE_BRACKET
 cdef bytes _CLASSES
 cdef dict _CLOSERS
 cdef frozenset _QUOTATION_MARKS, _APOSTROPHES
 
-@cython.locals(end=Py_ssize_t)
+@cython.locals(end=Py_ssize_t, is_closed=bint)
 cpdef Py_ssize_t link_end(bytes data, Py_ssize_t start, int opener, bint is_file) except -1
-cdef bint _is(bytes data, Py_ssize_t at, int mask) except -1
+cdef bint _is(bytes data, Py_ssize_t at, int mask) noexcept
 
 
 @cython.final

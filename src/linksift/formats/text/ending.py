@@ -7,7 +7,8 @@ from linksift.native.classes import CONTROLS_AND_SPACE, DIGITS, LETTERS, class_t
 PLAIN = 1
 STOP = 2
 HARD = 4
-_CLASSES = class_table({PLAIN: LETTERS + DIGITS + b"#$%&+-/=@^_~", STOP: b".:!?", HARD: CONTROLS_AND_SPACE + b"<>`"})
+ALPHANUMERIC = 8
+_CLASSES = class_table({PLAIN: LETTERS + DIGITS + b"#$%&+-/=@^_~", STOP: b".:!?", HARD: CONTROLS_AND_SPACE + b"<>`)]}", ALPHANUMERIC: LETTERS + DIGITS})
 
 PATH, QUERY, FRAGMENT, DIRECTIVE = range(4)
 DEEPEST_BRACKET = 125
@@ -15,9 +16,9 @@ EM_DASH = 0x2014
 FIRST_WIDE_BRACKET = 0x3008
 
 # Each quotation mark, and the marks that close it in one language or another.
-_QUOTES = {'"': '"', "'": "'", "“": "”", "„": "“”", "”": "”", "‘": "’", "‚": "‘’", "«": "»", "»": "«", "‹": "›"}
-_CLOSERS = {ord(opener): frozenset(map(ord, closers)) for opener, closers in _QUOTES.items()}
-_QUOTATION_MARKS = frozenset(map(ord, "".join([*_QUOTES, *_QUOTES.values()])))
+QUOTES = {'"': '"', "'": "'", "“": "”", "„": "“”", "”": "”", "‘": "’", "‚": "‘’", "«": "»", "»": "«", "‹": "›"}
+_CLOSERS = {ord(opener): frozenset(map(ord, closers)) for opener, closers in QUOTES.items()}
+_QUOTATION_MARKS = frozenset(map(ord, "".join([*QUOTES, *QUOTES.values()])))
 _APOSTROPHES = frozenset(map(ord, "'’‘"))
 # How text that was escaped for HTML spells the characters that end a link.
 _ENDING_REFERENCES = (b"&quot", b"&lt", b"&gt", b"&nbsp")
@@ -29,13 +30,15 @@ def link_end(data: bytes, start: int, opener: int, is_file: bool) -> int:
     `opener` is the character before the whole link. Only a file's path may hold any backslash.
     """
     end = search.skip(data, start, len(data), _CLASSES, PLAIN | STOP)
-    if opener <= ord(" ") and _is(data, end, HARD):
+    # Most links meet their end before any bracket or quote opens.
+    is_closed = end == len(data) or _is(data, end, HARD) or (opener == ord('"') and characters.byte(data, end) == opener)
+    if is_closed and opener != ord("_") and opener != ord("~"):
         return search.skip_back(data, start, end, _CLASSES, STOP)
     return _Walk(data, opener, is_file).end(start)
 
 
 def _is(data: bytes, at: int, mask: int) -> bool:
-    return _CLASSES[characters.byte(data, at)] & mask != 0
+    return search.skip(data, at, at + 1, _CLASSES, mask) > at
 
 
 class _Walk:
@@ -53,6 +56,8 @@ class _Walk:
         data = self.data
         at = end = before_reference = start
         while True:
+            if _is(data, at, ALPHANUMERIC):
+                at = end = search.skip(data, at, len(data), _CLASSES, ALPHANUMERIC)
             code = characters.code_at(data, at)
             following = characters.after(data, at)
             if code == ord("&"):

@@ -4,6 +4,7 @@ import re
 
 from linksift.errors import RewriteError
 from linksift.formats.text import characters
+from linksift.formats.text.ending import QUOTES
 from linksift.formats.text.scanner import Scanner
 from linksift.formats.text.spelling import unescapings
 from linksift.urls.resolver import trim
@@ -16,7 +17,6 @@ _BEFORE = re.compile(rb"[^\x00-\x20]{0,4}\Z")
 _AFTER = re.compile(rb"[^\x00-\x20]*")
 _SCHEME_AND_HOST = re.compile(rb"(?:[A-Za-z][A-Za-z0-9+.-]*:(?://[^/?#]*)?)?")
 _DROPPED_BY_PARSERS = re.compile("[\t\n\r]")
-_OPENING = re.compile("[(\\[{\"'“„‘‚«»‹”\u2045-\uff62]")
 
 
 class _Probe(Scanner):
@@ -84,9 +84,12 @@ def _encode_culprit(url: bytes, end: int) -> bytes:
 
 def _encode_openers(tail: bytes) -> bytes:
     """Encode the brackets and quotes that one in the text after the link could close."""
-    return _OPENING.sub(lambda found: percent_encoded(found[0].encode()).decode(), tail.decode()).encode()
+    for character in set(tail.decode()):
+        if characters.is_opening(ord(character)) or character in QUOTES:
+            tail = tail.replace(character.encode(), percent_encoded(character.encode()))
+    return tail
 
 
-def percent_encoded(characters: bytes) -> bytes:
+def percent_encoded(utf8: bytes) -> bytes:
     """Return every byte as `%XX`."""
-    return b"".join([b"%%%02X" % byte for byte in characters])
+    return b"".join([b"%%%02X" % byte for byte in utf8])

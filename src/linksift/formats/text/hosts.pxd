@@ -1,9 +1,10 @@
 cimport cython
 
-from linksift.formats.text cimport characters
+from linksift.formats.text cimport characters, tlds
 from linksift.native cimport search
 
-cdef int LETTER, DIGIT, JOINER, DOT, IPV6, LABEL, LONGEST_LABEL, LONGEST_HOST, LONGEST_UNSPACED_TLD
+cdef int LETTER, DIGIT, JOINER, DOT, IPV6, NO_DOT, NO_UNDERSCORE, LABEL
+cdef int LONGEST_LABEL, LONGEST_HOST, LONGEST_UNSPACED_TLD
 cdef bytes _CLASSES
 
 
@@ -12,12 +13,12 @@ cdef class Host:
     cdef readonly bytes data
     cdef readonly Py_ssize_t start, last, end
 
-    @cython.locals(data=bytes, end=Py_ssize_t)
+    @cython.locals(data=bytes, size=Py_ssize_t, end=Py_ssize_t, following=Py_ssize_t, joins_well=bint)
     cpdef bint read(self, Py_ssize_t start) except -1
     @cython.locals(last=Py_ssize_t, end=Py_ssize_t)
     cpdef bint take_wide_dot(self) except -1
     cpdef bint has_tld(self) except -1
-    cdef bint _begins_label(self, Py_ssize_t at) except -1
+    cdef void _give_back(self)
     @cython.locals(data=bytes, at=Py_ssize_t)
     cdef Py_ssize_t _label_end(self, Py_ssize_t start) except -1
     @cython.locals(follows_www=bint)
@@ -29,12 +30,16 @@ cdef class Host:
     cdef void _leave_next_word(self)
     @cython.locals(at=Py_ssize_t, longest=Py_ssize_t)
     cdef Py_ssize_t _unspaced_tld_end(self) except -1
-    @cython.locals(data=bytes, start=Py_ssize_t, end=Py_ssize_t)
-    cdef bint _has_valid_labels(self) except -1
+    cdef bint _has_valid_lengths(self) except -1
+    @cython.locals(owner=Py_ssize_t)
+    cdef bint _has_registered_underscore(self) noexcept
 
 
-cdef bint _is(bytes data, Py_ssize_t at, int mask) except -1
-cdef bint _is_longer(bytes data, Py_ssize_t start, Py_ssize_t end, Py_ssize_t longest) noexcept
+cdef bint _is(bytes data, Py_ssize_t at, int mask) noexcept
+@cython.locals(byte=int)
+cdef bint _is_joiner(bytes data, Py_ssize_t at) noexcept
+cdef bint _ends_plainly(bytes data, Py_ssize_t last, Py_ssize_t end) noexcept
+cpdef bint begins_label(bytes data, Py_ssize_t at) except -1
 cpdef bint has_www(bytes data, Py_ssize_t start) except -1
 @cython.locals(start=Py_ssize_t, takes_any=bint, code=int)
 cpdef Py_ssize_t label_start(bytes data, Py_ssize_t floor, Py_ssize_t end) except -1

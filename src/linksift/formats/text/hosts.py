@@ -1,17 +1,18 @@
 """Host names and ports in running text."""
 
-from linksift.formats.text import characters
-from linksift.formats.text.tlds import is_tld
+from linksift.formats.text import characters, tlds
 from linksift.native import search
-from linksift.native.classes import DIGITS, HEX_DIGITS, LETTERS, class_table
+from linksift.native.classes import DIGITS, HEX_DIGITS, LETTERS, all_but, class_table
 
 LETTER = 1
 DIGIT = 2
 JOINER = 4
 DOT = 8
 IPV6 = 16
+NO_DOT = 32
+NO_UNDERSCORE = 64
 LABEL = LETTER | DIGIT | JOINER
-_CLASSES = class_table({LETTER: LETTERS, DIGIT: DIGITS, JOINER: b"-_", DOT: b".", IPV6: HEX_DIGITS + b":."})
+_CLASSES = class_table({LETTER: LETTERS, DIGIT: DIGITS, JOINER: b"-_", DOT: b".", IPV6: HEX_DIGITS + b":.", NO_DOT: all_but(b"."), NO_UNDERSCORE: all_but(b"_")})
 
 LONGEST_LABEL = 63
 LONGEST_HOST = 253
@@ -28,18 +29,20 @@ class Host:
 
     def read(self, start: int) -> bool:
         """Read the name or IPv4 address that begins at `start`, and tell whether it is well formed."""
-        data = self.data
+        data, size = self.data, len(self.data)
         self.start = self.last = start
         end = self._label_end(start)
-        while end > self.last and characters.byte(data, end) == ord(".") and self._begins_label(end + 1):
-            self.last = end + 1
-            end = self._label_end(self.last)
-        self._end_at(end)
-        if characters.byte(data, end) == ord(":"):
-            self._leave_next_scheme()
-        if self.last > start and search.skip(data, self.last, self.end, _CLASSES, LETTER) < self.end:
-            self._leave_next_word()
-        return self.end > start and self._has_valid_labels()
+        joins_well = not _is_joiner(data, start)
+        while end > self.last and search.byte_at(data, end, size) == ord("."):
+            following = self._label_end(end + 1)
+            if search.skip(data, end + 1, following, _CLASSES, JOINER) == following:
+                break
+            joins_well = joins_well and not (_is_joiner(data, end - 1) or _is_joiner(data, end + 1))
+            self.last, end = end + 1, following
+        self.end = end
+        if not _ends_plainly(data, self.last, end):
+            self._give_back()
+        return joins_well and self.end > start and self._has_valid_lengths() and not self._has_registered_underscore()
 
     def take_wide_dot(self) -> bool:
         """Read on over an ideographic full stop, if that gives the name the top-level domain that it lacks."""
@@ -47,7 +50,7 @@ class Host:
             return False
         last = self.end + len(WIDE_DOT)
         end = self._label_end(last)
-        if characters.byte(self.data, end) == ord(".") or not is_tld(self.data[last:end]):
+        if characters.byte(self.data, end) == ord(".") or not tlds.is_tld(self.data[last:end]):
             return False
         self.last, self.end = last, end
         return True
@@ -56,28 +59,31 @@ class Host:
         """Tell whether the host has several labels, and a real top-level domain for the last."""
         if self.last == self.start or self.end - self.last < 2 or _is(self.data, self.last, DIGIT):
             return False
-        return is_tld(self.data[self.last : self.end])
-
-    def _begins_label(self, at: int) -> bool:
-        if characters.byte(self.data, at) < 0x80:
-            return _is(self.data, at, LABEL)
-        return characters.is_name(characters.code_at(self.data, at))
+        return tlds.is_tld(self.data[self.last : self.end])
 
     def _label_end(self, start: int) -> int:
         data = self.data
         at = search.skip(data, start, len(data), _CLASSES, LABEL)
-        if characters.byte(data, at) < 0x80 or self._is_tld_before_word(start, at):
+        if search.byte_at(data, at, len(data)) < 0x80 or self._is_tld_before_word(start, at):
             return at
-        while self._begins_label(at):
+        while begins_label(data, at):
             at = characters.after(data, at)
         return at
+
+    def _give_back(self) -> None:
+        """Shorten the last label by what belongs to the text after it."""
+        self._end_at(self.end)
+        if characters.byte(self.data, self.end) == ord(":"):
+            self._leave_next_scheme()
+        if self.last > self.start:
+            self._leave_next_word()
 
     def _is_tld_before_word(self, start: int, end: int) -> bool:
         """Tell whether a script without spaces goes on straight after the host, as in `example.comです`."""
         if start == self.start or characters.is_spaced_word(characters.code_at(self.data, end)):
             return False
         follows_www = start == self.start + 4 and has_www(self.data, self.start)
-        return end > start and not follows_www and is_tld(self.data[start:end])
+        return end > start and not follows_www and tlds.is_tld(self.data[start:end])
 
     def _end_at(self, end: int) -> None:
         """End the host at `end`, less any dashes, underscores and dots before that."""
@@ -99,38 +105,47 @@ class Host:
             return
         if end == last:
             self.end = self._unspaced_tld_end()
-        elif characters.byte(data, end) >= 0x80 or (data.startswith(b"--", end) and is_tld(data[last:end])):
+        elif characters.byte(data, end) >= 0x80 or (data.startswith(b"--", end) and tlds.is_tld(data[last:end])):
             self.end = end
 
     def _unspaced_tld_end(self) -> int:
         at, longest = self.last, self.end
         for _ in range(LONGEST_UNSPACED_TLD):
             at = characters.after(self.data, at)
-            if at <= self.end and is_tld(self.data[self.last : at]):
+            if at <= self.end and tlds.is_tld(self.data[self.last : at]):
                 longest = at
         return longest
 
-    def _has_valid_labels(self) -> bool:
-        data, start = self.data, self.start
-        if _is_longer(data, start, self.end, LONGEST_HOST):
-            return False
-        while start < self.end:
-            end = search.find(data, start, self.end, ord("."))
-            if _is(data, start, JOINER) or _is(data, end - 1, JOINER) or _is_longer(data, start, end, LONGEST_LABEL):
-                return False
-            # Subdomains and machines on a local network may have an underscore; registered names may not.
-            if end + 1 >= self.last > self.start and search.find(data, start, end, ord("_")) < end:
-                return False
-            start = end + 1
-        return True
+    def _has_valid_lengths(self) -> bool:
+        if self.end - self.start <= LONGEST_LABEL:
+            return True
+        name = search.decode(self.data, self.start, self.end)
+        return len(name) <= LONGEST_HOST and max(map(len, name.split("."))) <= LONGEST_LABEL
+
+    def _has_registered_underscore(self) -> bool:
+        """Subdomains and machines on a local network may have an underscore; the last two labels may not."""
+        owner = search.skip_back(self.data, self.start, self.last - 1, _CLASSES, NO_DOT)
+        return self.last > self.start and search.skip(self.data, owner, self.end, _CLASSES, NO_UNDERSCORE) < self.end
+
+
+def _is_joiner(data: bytes, at: int) -> bool:
+    byte = search.byte_at(data, at, len(data))
+    return byte == ord("-") or byte == ord("_")
+
+
+def _ends_plainly(data: bytes, last: int, end: int) -> bool:
+    return search.skip(data, last, end, _CLASSES, LETTER) == end and search.byte_at(data, end, len(data)) != ord(":")
+
+
+def begins_label(data: bytes, at: int) -> bool:
+    """Tell whether the character at `at` may stand in a host name."""
+    if search.byte_at(data, at, len(data)) < 0x80:
+        return _is(data, at, LABEL)
+    return characters.is_name(characters.code_at(data, at))
 
 
 def _is(data: bytes, at: int, mask: int) -> bool:
-    return _CLASSES[characters.byte(data, at)] & mask != 0
-
-
-def _is_longer(data: bytes, start: int, end: int, longest: int) -> bool:
-    return end - start > longest and search.count_characters(data, start, end) > longest
+    return search.skip(data, at, at + 1, _CLASSES, mask) > at
 
 
 def has_www(data: bytes, start: int) -> bool:
@@ -143,7 +158,7 @@ def label_start(data: bytes, floor: int, end: int) -> int:
     start = search.skip_back(data, floor, end, _CLASSES, LABEL)
     # A label that ends in ASCII does not reach back into an emoji, or a sentence that has no spaces.
     takes_any = start == end
-    while start > floor and characters.byte(data, start - 1) >= 0x80:
+    while start > floor and search.byte_at(data, start - 1, end) >= 0x80:
         code = characters.code_before(data, start)
         if not (characters.is_name(code) if takes_any else characters.is_spaced_word(code)):
             break
@@ -159,7 +174,7 @@ def ipv6_end(data: bytes, start: int) -> int:
 
 def port_end(data: bytes, start: int) -> int:
     """Return where the colon and port at `start` end, or `start`."""
-    if characters.byte(data, start) != ord(":"):
+    if search.byte_at(data, start, len(data)) != ord(":"):
         return start
     end = search.skip(data, start + 1, len(data), _CLASSES, DIGIT)
     if end == start + 1:

@@ -2,112 +2,149 @@
 
 import re
 
-from linksift.formats.text import lines
-from linksift.formats.text import vocabulary as words
-from linksift.formats.text.tlds import PRIVATE, is_tld
+from linksift.formats.text import characters, lines, tlds
+from linksift.formats.text.vocabulary import (
+    CLASSIC_TLDS,
+    COMMON_NAMES,
+    COMMON_TLDS,
+    FILE_EXTENSIONS,
+    FILE_TLDS,
+    INVITATIONS,
+    PRODUCTS,
+    RECEIVERS,
+    REGISTRY_LABELS,
+    REVERSED_ROOTS,
+    WORD_TLDS,
+)
+from linksift.native import search
+from linksift.native.classes import LOWER_CASE, class_table
+
+LOWER = 1
+UPPER = 2
+_CLASSES = class_table({LOWER: LOWER_CASE, UPPER: LOWER_CASE.upper()})
 
 REACH = 120
 """How much of the line on either side is evidence."""
 
 _PORT_AND_PATH = re.compile(rb"(?::\d+)?/(?:[A-Za-z@~#?\x80-\xff][^\s/]{0,80}|\d+[A-Za-z/-]|\d{3}|(?=[\s\"'>)]|\Z))")
-_USED_AS_CODE = re.compile(rb"[(\[]|\s?(?:[-+*|&!<>=:]?=|\+\+)")
-_BEFORE_IN_PROSE = re.compile(rb"(?:\A|[\s\x00,;|\x80-\xff])[(\[<\"'*_]*\Z")
+_BEFORE_IN_PROSE = re.compile(rb"[(\[<\"'*_]*+(?:\Z|[\s\x00,;|\x80-\xff])")  # Read backwards.
 _AFTER_IN_PROSE = re.compile(rb"(?::\d+)?[)\]>\"'*_.,;:!?]*(?:[\s\x00,;|\x80-\xff]|\Z)")
-_CODE_IN_LINE = re.compile(
-    rb"[\w\])][(\[]|\s[-+*|&!<>=]?=+\s|[{}]|;\s*\Z|&&|\|\||=>|\A\s*(?:from \S+ import|import|return|using|package)\s"
-    rb"|\A\s+(?:if|elif|for|while|assert|with|del|yield|raise|and|or)\s"
+_STATEMENT = re.compile(
+    rb"\s*(?:from \S+ import|import|return|using|package)\s|\s+(?:if|elif|for|while|assert|with|del|yield|raise|and|or)\s"
 )
-_CAMEL_CASE = re.compile(r"\b[a-z]{2,}[A-Z]")
-_SCREEN_DENSITY = re.compile(r"[\d.]+x\b")
+_OPERATOR = re.compile(rb"[(\[{}=;&|](?:(?<=[\w\])][(\[])|(?<=[{}])|(?<==)[\s>]|(?<=;)\s*\Z|(?<=&)&|(?<=\|)\|)")
+_SCREEN_DENSITY = re.compile(rb"[\d.]+x\b")
 
 
-def is_likely_domain(data: bytes, start: int, end: int) -> bool:
-    """Judge the name at `start:end`, which has a real top-level domain."""
-    name = data[start:end].decode("utf-8", "replace")
-    labels = name.lower().replace("。", ".").split(".")
-    tld = labels[-1]
-    if tld in words.CLASSIC_TLDS:
-        return labels[0] not in ("self", "this") or len(labels) > 2
-    if _is_code_name(labels) or not _has_case_of_domain(name):
-        return False
-    if len(labels) > 2 and len(tld) == 2 and labels[-2] in words.REGISTRY_LABELS:
-        return True
-    before = data[lines.line_start(data, start, REACH) : start]
-    after = data[end : lines.line_end(data, end, REACH)]
-    if _has_path(after):
-        return tld not in words.WORD_TLDS or before.endswith((b'"', b"'", b"/")) or not _CODE_IN_LINE.search(before)
-    return _is_likely_alone(labels, before, after)
+class Name:
+    """A name with a real top-level domain, written at `start:end`."""
+
+    def __init__(self, data: bytes, start: int, end: int) -> None:
+        self.data = data
+        self.start = start
+        self.end = end
+        self.written = data[start:end]
+        self.labels = self.written.lower().split(b".")
+        self.first = self.labels[0]
+        self.owner = self.labels[-2]
+        self.tld = self.labels[-1]
+
+    def is_likely(self) -> bool:
+        """Tell whether a writer who used this name here more likely meant a domain than anything else."""
+        if self.tld in CLASSIC_TLDS:
+            return self.first not in (b"self", b"this") or len(self.labels) > 2
+        if not self.tld.isascii() or self.tld.startswith(b"xn--"):
+            # Not a numbered heading, such as `1.公司`.
+            return len(self.owner) > 1 and not self.owner.isdigit()
+        if not self._has_case_of_domain() or self._is_name_in_code():
+            return False
+        if len(self.labels) > 2 and len(self.tld) == 2 and self.owner in REGISTRY_LABELS:
+            return True
+        if self._has_path():
+            return self.tld not in WORD_TLDS or self._previous() in b"\"'/" or not self._is_on_line_of_code()
+        return not self._is_used_as_code() and self._is_likely_alone()
+
+    def _is_likely_alone(self) -> bool:
+        if len(self.owner) < 3 and self.owner.isdigit():
+            return False
+        is_odd = len(self.owner) < 3 or self.first in COMMON_NAMES or self.owner in COMMON_NAMES
+        if self.tld in COMMON_TLDS:
+            return not is_odd or self._is_quoted() or self._is_in_prose()
+        if (self.owner == b"example" and self.tld not in FILE_TLDS) or self._is_invited():
+            return True
+        if is_odd or self.tld in FILE_TLDS or self.tld in WORD_TLDS:
+            return False
+        return len(self.labels) <= 3 and self.owner not in FILE_EXTENSIONS and self._is_in_prose()
+
+    def _has_case_of_domain(self) -> bool:
+        """Tell whether the case is not that of a new sentence (`done.It`), a constant or a name in camel case."""
+        data, start, end = self.data, self.start, self.end
+        if _has_case(data, end - len(self.tld), UPPER):
+            return self.tld in COMMON_TLDS and self.written.isupper()
+        hump = search.skip(data, start, end, _CLASSES, LOWER)
+        return hump - start < 2 or not _has_case(data, hump, UPPER)
+
+    def _is_name_in_code(self) -> bool:
+        if self.first[self.first.rfind(b"-") + 1 :] in RECEIVERS or self.written.lower() in PRODUCTS:
+            return True
+        if self.first in REVERSED_ROOTS and len(self.labels) > 2:
+            return True
+        return search.find(self.data, self.start, self.end, ord("_")) < self.end
+
+    def _has_path(self) -> bool:
+        """Tell whether a path follows, and not a divisor or a second file as in `setup.py/setup.cfg`."""
+        path = characters.byte(self.data, self.end) in b":/" and _PORT_AND_PATH.match(self.data, self.end)
+        if not path:
+            return False
+        _, dot, extension = path[0].rstrip(b".,;:)").rpartition(b".")
+        return not (dot and self.tld not in COMMON_TLDS and (tlds.is_tld(extension) or extension in FILE_EXTENSIONS))
+
+    def _is_used_as_code(self) -> bool:
+        """Tell whether the name is called, indexed, assigned to or compared."""
+        data, at = self.data, self.end
+        if characters.byte(data, at) in b"([":
+            return True
+        at += characters.byte(data, at) == ord(" ")
+        at += characters.byte(data, at) in b"-+*|&!<>:"
+        return characters.byte(data, at) == ord("=")
+
+    def _previous(self) -> int:
+        return characters.byte(self.data, self.start - 1)
+
+    def _is_invited(self) -> bool:
+        data = self.data
+        end = self.start - (self._previous() == ord(" "))
+        end -= characters.byte(data, end - 1) == ord(":")
+        return data[search.skip_back(data, 0, end, _CLASSES, LOWER | UPPER) : end].lower() in INVITATIONS
+
+    def _is_quoted(self) -> bool:
+        return self._previous() in b"\"'" and self._previous() == characters.byte(self.data, self.end)
+
+    def _is_in_prose(self) -> bool:
+        before = self.data[max(0, self.start - 8) : self.start]
+        if not (_BEFORE_IN_PROSE.match(before[::-1]) and _AFTER_IN_PROSE.match(self.data, self.end)):
+            return False
+        return not self._is_on_line_of_code()
+
+    def _is_on_line_of_code(self) -> bool:
+        data = self.data
+        start, end = lines.line_start(data, self.start, REACH), lines.line_end(data, self.end, REACH)
+        return bool(_STATEMENT.match(data, start, end) or _OPERATOR.search(data, start, end))
 
 
-def _is_code_name(labels: list[str]) -> bool:
-    first = labels[0].rpartition("-")[2]
-    if first in words.RECEIVERS or (first in words.REVERSED_ROOTS and len(labels) > 2):
-        return True
-    return ".".join(labels) in words.PRODUCTS or any("_" in label for label in labels)
-
-
-def _has_case_of_domain(name: str) -> bool:
-    """Tell whether the case is not that of a new sentence (`done.It`), a constant or a name in camel case."""
-    owner, _, tld = name.rpartition(".")
-    if not tld.isascii() or tld.lower().startswith("xn--"):
-        return True
-    if name.isupper():
-        return tld.lower() in words.COMMON_TLDS
-    return tld.islower() and not _CAMEL_CASE.search(owner)
-
-
-def _has_path(after: bytes) -> bool:
-    """Tell whether a path follows, and not a divisor or a second file as in `setup.py/setup.cfg`."""
-    path = _PORT_AND_PATH.match(after)
-    if path is None:
-        return False
-    _, dot, extension = path[0].rstrip(b".,;:)").rpartition(b".")
-    return not (dot and (is_tld(extension) or extension in (b"cfg", b"toml", b"txt", b"h", b"in")))
-
-
-def _is_likely_alone(labels: list[str], before: bytes, after: bytes) -> bool:
-    owner, tld = labels[-2:]
-    if not tld.isascii() or tld.startswith("xn--"):
-        # Not a numbered heading, such as `1.公司`.
-        return not owner.isascii() or (len(owner) > 1 and not owner.isdigit())
-    if _USED_AS_CODE.match(after) or (owner.isdigit() and len(owner) < 3):
-        return False
-    if _is_invited(before) or (owner == "example" and tld not in words.FILE_TLDS):
-        return True
-    if tld in words.FILE_TLDS or tld in words.WORD_TLDS:
-        return False
-    is_odd = len(owner) < 3 or not words.COMMON_NAMES.isdisjoint((labels[0], owner))
-    if tld in words.COMMON_TLDS:
-        return not is_odd or _is_quoted(before, after) or _is_prose(before, after)
-    if len(labels) > 3 or owner in words.FILE_EXTENSIONS:
-        return False
-    return not is_odd and _is_prose(before, after)
-
-
-def _is_invited(before: bytes) -> bool:
-    last_words = before.lower().rsplit(None, 1)
-    return bool(last_words) and last_words[-1].removesuffix(b":").decode("latin-1") in words.INVITATIONS
-
-
-def _is_quoted(before: bytes, after: bytes) -> bool:
-    return after[:1] == before[-1:] and after[:1] in (b'"', b"'")
-
-
-def _is_prose(before: bytes, after: bytes) -> bool:
-    if not (_BEFORE_IN_PROSE.search(before[-8:]) and _AFTER_IN_PROSE.match(after)):
-        return False
-    return not _CODE_IN_LINE.search(before + b"." + after)
+def _has_case(data: bytes, at: int, case: int) -> bool:
+    return search.skip(data, at, at + 1, _CLASSES, case) > at
 
 
 def is_likely_mail_domain(domain: bytes, any_tld: bool) -> bool:
     """Judge what follows an `@`: not `logo@2x.png`, `lint@v4.2.0` or `matrix@self.data`."""
-    name = domain.decode("utf-8", "replace")
-    owner, _, tld = name.rpartition(".")
-    last = tld.encode()
-    if _SCREEN_DENSITY.match(name) and tld.lower() not in words.CLASSIC_TLDS:
+    owner, _, tld = domain.lower().rpartition(b".")
+    if tld in CLASSIC_TLDS:
+        return True
+    if _SCREEN_DENSITY.match(domain):
         return False
-    if is_tld(last) or last.lower() in PRIVATE:
-        return any_tld or owner not in ("self", "this")
-    if not (tld.isalpha() and owner[0].isalpha()) or tld.lower() in words.FILE_EXTENSIONS - {"c", "h"}:
+    if tlds.is_tld(tld) or tlds.is_private(tld):
+        return any_tld or owner not in (b"self", b"this")
+    if tld[:1].isdigit() or owner[:1].isdigit() or (tld in FILE_EXTENSIONS and len(tld) > 1):
         return False
-    return any_tld or (len(tld) <= 3 and tld.islower())
+    return any_tld or (len(tld) <= 3 and tld.isalpha() and domain.endswith(tld))

@@ -1,11 +1,13 @@
 cimport cython
 
-from linksift.formats.text cimport characters, emails, ending, hosts, lines
+from linksift.formats.text cimport characters, emails, ending, hosts, likelihood, lines, tlds
 from linksift.formats.text.hosts cimport Host
+from linksift.formats.text.likelihood cimport Name
 from linksift.native cimport search
 from linksift.urls.resolver cimport Resolver
 
-cdef int LETTER, DIGIT, SCHEME_MARK, USERINFO, SCHEME, LONGEST_SCHEME, HOST, SLASHES, FILE, MAIL, PHONE, OPAQUE
+cdef int LETTER, DIGIT, SCHEME_MARK, USERINFO, SCHEME, LONGEST_SCHEME, LONGEST_EMPHASIS
+cdef int HOST, SLASHES, FILE, MAIL, PHONE, OPAQUE
 cdef bytes _CLASSES, _SHAPES
 cdef Resolver _RESOLVER
 
@@ -19,10 +21,11 @@ cdef class Scanner:
 
     cpdef void found(self, Py_ssize_t start, Py_ssize_t end, str url)
     cpdef bint is_vouched_for(self, Py_ssize_t start, Py_ssize_t end) except -1
-    @cython.locals(data=bytes, size=Py_ssize_t, at=Py_ssize_t, wide_dot=Py_ssize_t)
+    @cython.locals(data=bytes, size=Py_ssize_t, at=Py_ssize_t, wide_dot=Py_ssize_t, mark=int)
     cpdef void scan(self)
     @cython.locals(data=bytes, start=Py_ssize_t, shape=int, end=Py_ssize_t)
     cdef Py_ssize_t _at_colon(self, Py_ssize_t colon) except -1
+    cdef bint _is_digit(self, Py_ssize_t at) noexcept
     @cython.locals(data=bytes, shape=int, plus=Py_ssize_t)
     cdef int _shape_of(self, Py_ssize_t start, Py_ssize_t colon) except -1
     @cython.locals(start=Py_ssize_t)
@@ -57,5 +60,9 @@ cdef class Scanner:
     cdef Py_ssize_t _at_at_sign(self, Py_ssize_t at_sign) except -1
     @cython.locals(data=bytes, written=bytes, url=str)
     cdef Py_ssize_t _accept(self, bytes prefix, Py_ssize_t start, Py_ssize_t end) except -1
-    @cython.locals(data=bytes)
+    cdef bytes _lowered(self, Py_ssize_t start, Py_ssize_t end)
+    @cython.locals(data=bytes, follows_underscore=bint)
     cdef bint _is_in_identifier(self, Py_ssize_t start, Py_ssize_t end) except -1
+
+
+cdef bytes _mail_address(bytes written)

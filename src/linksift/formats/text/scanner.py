@@ -5,11 +5,10 @@ Every step returns where the search goes on, which is after all that it has read
 
 import re
 
-from linksift.formats.text import characters, emails, ending, hosts, lines
+from linksift.formats.text import characters, emails, ending, hosts, likelihood, lines, tlds
 from linksift.formats.text.hosts import WIDE_DOT, Host
-from linksift.formats.text.likelihood import REACH, is_likely_domain, is_likely_mail_domain
+from linksift.formats.text.likelihood import Name
 from linksift.formats.text.schemes import SHAPES, Shape
-from linksift.formats.text.tlds import PRIVATE
 from linksift.native import search
 from linksift.native.classes import DIGITS, LETTERS, class_table
 from linksift.urls.resolver import Resolver
@@ -24,6 +23,7 @@ _CLASSES = class_table(
 )
 
 LONGEST_SCHEME = 30
+LONGEST_EMPHASIS = 200
 _SHAPES = search.name_table(SHAPES)
 HOST, SLASHES, FILE, MAIL, PHONE, OPAQUE = Shape
 _RESOLVER = Resolver(None)
@@ -33,7 +33,6 @@ _IPV4 = re.compile(rb"\d+\.\d+\.\d+\.\d+")
 # A host that goes on as a template, a pattern or in disguise: `api.{domain}`, `example\.com`, `example[.]com`.
 _UNFINISHED_HOST = re.compile(rb"\\+\.\w|[\[({](?:\.|dot)[\])}]|[-.](?:\$?\{|%[s(])")
 _UNFINISHED_LABEL = re.compile(rb"[%{$]|\.\.\w|\.[*<\[]")
-_ESCAPED_IN_MAILTO = re.compile(rb"[%#]")
 _REMOTE_PATH = re.compile(rb":(?:[/~][\w/]|[\w.-]+/[\w.-]+\.git\b)")
 
 
@@ -67,17 +66,21 @@ class Scanner:
             if wide_dot < at:
                 wide_dot = data.find(WIDE_DOT, at) % (size + 1)
             at = search.find_joiner(data, at, min(size, wide_dot + 1), ord(":"), ord("."), ord("@"))
+            mark = search.byte_at(data, at, size)
             if at > wide_dot:
                 at = self._at_dot(wide_dot)
-            elif characters.byte(data, at) == ord(":"):
+            elif mark == ord(":"):
                 at = self._at_colon(at)
-            elif characters.byte(data, at) == ord("."):
-                at = self._at_dot(at)
+            elif mark == ord("."):
+                at = self._at_dot(at) if self.finds_www and hosts.begins_label(data, at + 1) else at + 1
             elif at < size:
                 at = self._at_at_sign(at)
 
     def _at_colon(self, colon: int) -> int:
         data = self.data
+        # Times of day and ports are most of a log's colons.
+        if self._is_digit(colon - 1) and self._is_digit(colon + 1) and not self.schemes:
+            return colon + 1
         start = search.skip_back(data, max(self._floor, colon - LONGEST_SCHEME), colon, _CLASSES, SCHEME)
         shape = 0
         while (start := search.skip(data, start, colon, _CLASSES, DIGIT | SCHEME_MARK)) < colon:
@@ -90,6 +93,9 @@ class Scanner:
             return colon + 1
         end = self._url_end(shape, colon + 1, characters.code_before(data, start))
         return self._accept(b"", start, end) if end > colon + 1 else colon + 1
+
+    def _is_digit(self, at: int) -> bool:
+        return ord("0") <= search.byte_at(self.data, at, len(self.data)) <= ord("9")
 
     def _shape_of(self, start: int, colon: int) -> int:
         data = self.data
@@ -132,6 +138,8 @@ class Scanner:
 
     def _authority_end(self, start: int, opener: int) -> int:
         data, host = self.data, self._host
+        if host.read(start) and search.byte_at(data, host.end, len(data)) == ord("/"):
+            return ending.link_end(data, host.end, opener, False)
         name = self._userinfo_end(start)
         if characters.byte(data, name) == ord("["):
             end = hosts.ipv6_end(data, name)
@@ -154,7 +162,7 @@ class Scanner:
     def _is_unfinished(self) -> bool:
         data, host = self.data, self._host
         following = characters.byte(data, host.end)
-        if following <= ord(" ") or following == ord("/"):
+        if following not in b"\\[({-.%$":
             return False
         if host.last == host.start and (hosts.has_www(data, host.start) or _UNFINISHED_LABEL.match(data, host.end)):
             return True
@@ -178,8 +186,6 @@ class Scanner:
 
     def _at_dot(self, dot: int) -> int:
         data, host = self.data, self._host
-        if not self.finds_www:
-            return dot + 1
         start = self._name_start(dot)
         if start == dot:
             return dot + 1
@@ -218,11 +224,11 @@ class Scanner:
         has_www = hosts.has_www(data, host.start) and host.last > host.start + len(b"www.")
         if host.has_tld():
             is_meant = has_www or self.finds_all or self.is_vouched_for(host.start, host.end)
-            if not (is_meant or (self.finds_likely and is_likely_domain(data, host.start, host.end))):
+            if not (is_meant or (self.finds_likely and Name(data, host.start, host.end).is_likely())):
                 return False
         elif self.is_vouched_for(host.start, host.end):
             return _IPV4.fullmatch(data, host.start, host.end) is not None
-        elif not (has_www and data[host.last : host.end].lower() in PRIVATE):
+        elif not (has_www and tlds.is_private(data[host.last : host.end])):
             return False
         if search.starts_with(data, host.end, len(data), b"://") or self._is_unfinished():
             return False
@@ -258,7 +264,9 @@ class Scanner:
                 start += 1
         elif characters.byte(data, end) == ord("-") and not host.has_tld():
             return end
-        if _REMOTE_PATH.match(data, end) or not is_likely_mail_domain(data[host.start : end], self.finds_all):
+        if characters.byte(data, end) == ord(":") and _REMOTE_PATH.match(data, end):
+            return end
+        if not likelihood.is_likely_mail_domain(data[host.start : end], self.finds_all):
             return end
         return self._accept(b"mailto:", start, end)
 
@@ -268,8 +276,7 @@ class Scanner:
         if self._is_in_identifier(start, end):
             return end
         if prefix:
-            written = data[start:end]
-            written = prefix + (_ESCAPED_IN_MAILTO.sub(_percent, written) if prefix == b"mailto:" else written)
+            written = prefix + (_mail_address(data[start:end]) if prefix == b"mailto:" else self._lowered(start, end))
             url = _RESOLVER.resolve_span(written, 0, len(written))
         else:
             url = _RESOLVER.resolve_span(data, start, end)
@@ -278,16 +285,21 @@ class Scanner:
             self._floor = end
         return end
 
+    def _lowered(self, start: int, end: int) -> bytes:
+        """Return a link that has no scheme with its host in lower case, which spares it the full URL parser."""
+        return self.data[start : self._host.end].lower() + self.data[self._host.end : end]
+
     def _is_in_identifier(self, start: int, end: int) -> bool:
         """Tell whether an underscore touches the address, and is not one of a pair that marks emphasis."""
         data = self.data
-        if characters.byte(data, start - 1) != ord("_") and characters.byte(data, end) != ord("_"):
+        follows_underscore = search.byte_at(data, start - 1, end) == ord("_")
+        if not follows_underscore and search.byte_at(data, end, len(data)) != ord("_"):
             return False
-        if characters.byte(data, start - 1) == ord("_") and characters.is_word(characters.code_before(data, start - 1)):
+        if follows_underscore and characters.is_word(characters.code_before(data, start - 1)):
             return True
-        around = data[lines.line_start(data, start, REACH) : start] + data[end : lines.line_end(data, end, REACH)]
+        around = data[lines.line_start(data, start, LONGEST_EMPHASIS) : start] + data[end : lines.line_end(data, end, LONGEST_EMPHASIS)]
         return around.count(b"_") < 2
 
 
-def _percent(found: re.Match[bytes]) -> bytes:
-    return b"%%%02X" % found[0][0]
+def _mail_address(written: bytes) -> bytes:
+    return written.replace(b"%", b"%25").replace(b"#", b"%23")

@@ -3,11 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-PRIVATE = frozenset(b"example test invalid local localhost localdomain internal intranet lan corp".split())
-"""Names that no registry sells, but that examples and private networks use."""
+from linksift.formats.text.vocabulary import CLASSIC_TLDS, COMMON_TLDS, PRIVATE_TLDS
 
-# So much of all text has no other, that the list is often never read.
-_COMMONEST = frozenset(b"com org net edu gov".split())
+# Many texts have no others, and then the list is never read.
+_FAMILIAR = CLASSIC_TLDS | COMMON_TLDS
 
 
 @cache
@@ -22,7 +21,7 @@ def _listed() -> frozenset[bytes]:
 def is_tld(label: bytes) -> bool:
     """Tell whether a label is a top-level domain, in any case, in Unicode or in Punycode."""
     name = label.lower()
-    if name in _COMMONEST or name in _listed():
+    if name in _FAMILIAR or name in _listed():
         return True
     if name.startswith(b"xn--"):
         try:
@@ -30,3 +29,8 @@ def is_tld(label: bytes) -> bool:
         except UnicodeError:
             return False
     return not name.isascii() and name.decode("utf-8", "replace").lower().encode() in _listed()
+
+
+def is_private(label: bytes) -> bool:
+    """Tell whether a label is one that no registry sells, but that examples and private networks end with."""
+    return label.lower() in PRIVATE_TLDS

@@ -1,8 +1,8 @@
 """The words by which `likely` tells a domain from a file's name, an attribute or two sentences run together."""
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+def _words(text: str) -> frozenset[bytes]:
+    return frozenset(text.encode().split())
 
 
 CLASSIC_TLDS = _words("com org edu gov")
@@ -13,6 +13,8 @@ COMMON_TLDS = _words("""
     il ir jp ke kr kz lk lu lv ly mx ng nl nz pt ro ru se sg sk tr tw ua uk uy uz vn za
 """)
 """Busy, and seldom anything else: a domain unless something speaks against it. Those in no table need prose."""
+
+PRIVATE_TLDS = _words("example test invalid local localhost localdomain internal intranet lan corp")
 
 FILE_TLDS = _words("""
     py md sh rs so pm ps ml mk tf am ac la mo cc sc sv st sb sl gd gs mm ms mt mp cr ma pf pw bz zip mov cab java

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 
 from linksift.formats.text import lines
-from linksift.formats.text.continuation import Break, continues
+from linksift.formats.text.continuation import LINES_OF_EVIDENCE, Break, continues
 from linksift.formats.text.spelling import Edit
 
 WIDEST_LINE = 400
 """No text is wrapped at more bytes than this."""
-LINES_OF_EVIDENCE = 4
 MOST_PIECES = 40
 
 _BREAK = rb"[ \t]{0,8}(?:\r\n|\r|\n)[ \t>]{0,80}+"
@@ -69,18 +68,14 @@ def _next_piece(data: bytes, head: bytes, end: int) -> re.Match[bytes] | None:
     # A reply that re-wraps its quotation may drop a `>`, but a deeper one is another writer's.
     if _quoting(next_line) > _quoting(line):
         return None
-    texts = [part.decode("utf-8", "replace").rstrip() for part in (head, piece[1], line, next_line)]
-    return piece if continues(Break(texts[0], texts[1], texts[2], texts[3], _widths_before(data, start))) else None
+    above = data[max(0, start - LINES_OF_EVIDENCE * WIDEST_LINE) : start]
+    cut = Break(_decoded(head), _decoded(piece[1]), _decoded(line), _decoded(next_line), above)
+    return piece if continues(cut) else None
+
+
+def _decoded(utf8: bytes) -> str:
+    return utf8.decode("utf-8", "replace").rstrip()
 
 
 def _quoting(line: bytes) -> int:
     return line.count(b">", 0, len(line) - len(line.lstrip(b" \t>")))
-
-
-def _widths_before(data: bytes, start: int) -> list[int]:
-    """Return the widths of the lines before `start`, the nearest first."""
-    widths: list[int] = []
-    while len(widths) < LINES_OF_EVIDENCE and (end := lines.before_break(data, start)) < start:
-        start = lines.line_start(data, end, WIDEST_LINE)
-        widths.append(len(data[start:end].decode("utf-8", "replace").rstrip()))
-    return widths

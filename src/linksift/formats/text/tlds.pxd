@@ -1,0 +1,7 @@
+cimport cython
+
+cdef frozenset _FAMILIAR
+
+@cython.locals(name=bytes)
+cpdef bint is_tld(bytes label) except -1
+cpdef bint is_private(bytes label) except -1
