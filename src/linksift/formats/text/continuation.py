@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from linksift.formats.text.tlds import is_private, is_tld
 from linksift.formats.text import vocabulary
+from linksift.formats.text.tlds import is_private, is_tld
 
 CLASSIC_TLDS = {word.decode() for word in vocabulary.CLASSIC_TLDS}
 FILE_EXTENSIONS = {word.decode() for word in vocabulary.FILE_EXTENSIONS}

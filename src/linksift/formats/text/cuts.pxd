@@ -4,7 +4,7 @@ from linksift.formats.text cimport characters, lines
 from linksift.model.link cimport Link
 from linksift.native cimport search
 
-cdef int NARROWEST, WIDEST, SHARED_BY_RECORDS, LOWER
+cdef int NARROWEST, WIDEST, SHARED_BY_RECORDS, LONGEST_BULLET, LOWER, BULLET
 cdef bytes _CLASSES
 
 @cython.locals(link=Link, end=Py_ssize_t)
@@ -12,4 +12,4 @@ cpdef bint note_first_cut(list links, bytes data, Py_ssize_t limit, reading) exc
 @cython.locals(space=bint, following=Py_ssize_t, start=Py_ssize_t)
 cdef bint _is_at_margin(bytes data, Py_ssize_t end) except -1
 @cython.locals(end=Py_ssize_t)
-cdef bint _begins_sentence(bytes data, Py_ssize_t at) except -1
+cdef bint _begins_afresh(bytes data, Py_ssize_t at) except -1

@@ -8,7 +8,14 @@ PLAIN = 1
 STOP = 2
 HARD = 4
 ALPHANUMERIC = 8
-_CLASSES = class_table({PLAIN: LETTERS + DIGITS + b"#$%&+-/=@^_~", STOP: b".:!?", HARD: CONTROLS_AND_SPACE + b"<>`)]}", ALPHANUMERIC: LETTERS + DIGITS})
+_CLASSES = class_table(
+    {
+        PLAIN: LETTERS + DIGITS + b"#$%&+-/=@^_~",
+        STOP: b".:!?",
+        HARD: CONTROLS_AND_SPACE + b"<>`)]}",
+        ALPHANUMERIC: LETTERS + DIGITS,
+    }
+)
 
 PATH, QUERY, FRAGMENT, DIRECTIVE = range(4)
 DEEPEST_BRACKET = 125
@@ -31,7 +38,9 @@ def link_end(data: bytes, start: int, opener: int, is_file: bool) -> int:
     """
     end = search.skip(data, start, len(data), _CLASSES, PLAIN | STOP)
     # Most links meet their end before any bracket or quote opens.
-    is_closed = end == len(data) or _is(data, end, HARD) or (opener == ord('"') and characters.byte(data, end) == opener)
+    is_closed = (
+        end == len(data) or _is(data, end, HARD) or (opener == ord('"') and characters.byte(data, end) == opener)
+    )
     if is_closed and opener != ord("_") and opener != ord("~"):
         return search.skip_back(data, start, end, _CLASSES, STOP)
     return _Walk(data, opener, is_file).end(start)

@@ -3,7 +3,7 @@ cimport cython
 from linksift.formats.text cimport characters, tlds
 from linksift.native cimport search
 
-cdef int LETTER, DIGIT, JOINER, DOT, IPV6, NO_DOT, NO_UNDERSCORE, LABEL
+cdef int LETTER, DIGIT, JOINER, DOT, IPV6, HYPHEN, UNDERSCORE, LABEL
 cdef int LONGEST_LABEL, LONGEST_HOST, LONGEST_UNSPACED_TLD
 cdef bytes _CLASSES
 
@@ -12,6 +12,7 @@ cdef bytes _CLASSES
 cdef class Host:
     cdef readonly bytes data
     cdef readonly Py_ssize_t start, last, end
+    cdef bint _has_underscore
 
     @cython.locals(data=bytes, size=Py_ssize_t, end=Py_ssize_t, following=Py_ssize_t, joins_well=bint)
     cpdef bint read(self, Py_ssize_t start) except -1
@@ -19,7 +20,7 @@ cdef class Host:
     cpdef bint take_wide_dot(self) except -1
     cpdef bint has_tld(self) except -1
     cdef void _give_back(self)
-    @cython.locals(data=bytes, at=Py_ssize_t)
+    @cython.locals(data=bytes, at=Py_ssize_t, byte=int)
     cdef Py_ssize_t _label_end(self, Py_ssize_t start) except -1
     @cython.locals(follows_www=bint)
     cdef bint _is_tld_before_word(self, Py_ssize_t start, Py_ssize_t end) except -1
@@ -31,13 +32,13 @@ cdef class Host:
     @cython.locals(at=Py_ssize_t, longest=Py_ssize_t)
     cdef Py_ssize_t _unspaced_tld_end(self) except -1
     cdef bint _has_valid_lengths(self) except -1
-    @cython.locals(owner=Py_ssize_t)
-    cdef bint _has_registered_underscore(self) noexcept
+    cdef bint _has_registered_underscore(self) except -1
 
 
 cdef bint _is(bytes data, Py_ssize_t at, int mask) noexcept
 @cython.locals(byte=int)
 cdef bint _is_joiner(bytes data, Py_ssize_t at) noexcept
+cdef bint _are_joiners(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
 cdef bint _ends_plainly(bytes data, Py_ssize_t last, Py_ssize_t end) noexcept
 cpdef bint begins_label(bytes data, Py_ssize_t at) except -1
 cpdef bint has_www(bytes data, Py_ssize_t start) except -1

@@ -2,17 +2,19 @@
 
 from linksift.formats.text import characters, tlds
 from linksift.native import search
-from linksift.native.classes import DIGITS, HEX_DIGITS, LETTERS, all_but, class_table
+from linksift.native.classes import DIGITS, HEX_DIGITS, LETTERS, class_table
 
 LETTER = 1
 DIGIT = 2
-JOINER = 4
+HYPHEN = 4
 DOT = 8
 IPV6 = 16
-NO_DOT = 32
-NO_UNDERSCORE = 64
+UNDERSCORE = 32
+JOINER = HYPHEN | UNDERSCORE
 LABEL = LETTER | DIGIT | JOINER
-_CLASSES = class_table({LETTER: LETTERS, DIGIT: DIGITS, JOINER: b"-_", DOT: b".", IPV6: HEX_DIGITS + b":.", NO_DOT: all_but(b"."), NO_UNDERSCORE: all_but(b"_")})
+_CLASSES = class_table(
+    {LETTER: LETTERS, DIGIT: DIGITS, HYPHEN: b"-", UNDERSCORE: b"_", DOT: b".", IPV6: HEX_DIGITS + b":."}
+)
 
 LONGEST_LABEL = 63
 LONGEST_HOST = 253
@@ -26,16 +28,18 @@ class Host:
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.start = self.last = self.end = 0
+        self._has_underscore = False
 
     def read(self, start: int) -> bool:
         """Read the name or IPv4 address that begins at `start`, and tell whether it is well formed."""
         data, size = self.data, len(self.data)
         self.start = self.last = start
+        self._has_underscore = False
         end = self._label_end(start)
         joins_well = not _is_joiner(data, start)
         while end > self.last and search.byte_at(data, end, size) == ord("."):
             following = self._label_end(end + 1)
-            if search.skip(data, end + 1, following, _CLASSES, JOINER) == following:
+            if following == end + 1 or (_is_joiner(data, end + 1) and _are_joiners(data, end + 1, following)):
                 break
             joins_well = joins_well and not (_is_joiner(data, end - 1) or _is_joiner(data, end + 1))
             self.last, end = end + 1, following
@@ -63,10 +67,12 @@ class Host:
 
     def _label_end(self, start: int) -> int:
         data = self.data
-        at = search.skip(data, start, len(data), _CLASSES, LABEL)
-        if search.byte_at(data, at, len(data)) < 0x80 or self._is_tld_before_word(start, at):
+        at = search.skip(data, start, len(data), _CLASSES, LETTER | DIGIT | HYPHEN)
+        byte = search.byte_at(data, at, len(data))
+        if (byte < 0x80 and byte != ord("_")) or (byte >= 0x80 and self._is_tld_before_word(start, at)):
             return at
         while begins_label(data, at):
+            self._has_underscore |= characters.byte(data, at) == ord("_")
             at = characters.after(data, at)
         return at
 
@@ -124,13 +130,18 @@ class Host:
 
     def _has_registered_underscore(self) -> bool:
         """Subdomains and machines on a local network may have an underscore; the last two labels may not."""
-        owner = search.skip_back(self.data, self.start, self.last - 1, _CLASSES, NO_DOT)
-        return self.last > self.start and search.skip(self.data, owner, self.end, _CLASSES, NO_UNDERSCORE) < self.end
+        if not self._has_underscore or self.last == self.start:
+            return False
+        return b"_" in b"".join(self.data[self.start : self.end].split(b".")[-2:])
 
 
 def _is_joiner(data: bytes, at: int) -> bool:
     byte = search.byte_at(data, at, len(data))
     return byte == ord("-") or byte == ord("_")
+
+
+def _are_joiners(data: bytes, start: int, end: int) -> bool:
+    return search.skip(data, start, end, _CLASSES, JOINER) == end
 
 
 def _ends_plainly(data: bytes, last: int, end: int) -> bool:

@@ -17,11 +17,12 @@ from linksift.formats.text.vocabulary import (
     WORD_TLDS,
 )
 from linksift.native import search
-from linksift.native.classes import LOWER_CASE, class_table
+from linksift.native.classes import LOWER_CASE, all_but, class_table
 
 LOWER = 1
 UPPER = 2
-_CLASSES = class_table({LOWER: LOWER_CASE, UPPER: LOWER_CASE.upper()})
+IN_LABEL = 4
+_CLASSES = class_table({LOWER: LOWER_CASE, UPPER: LOWER_CASE.upper(), IN_LABEL: all_but(b".")})
 
 REACH = 120
 """How much of the line on either side is evidence."""
@@ -30,9 +31,11 @@ _PORT_AND_PATH = re.compile(rb"(?::\d+)?/(?:[A-Za-z@~#?\x80-\xff][^\s/]{0,80}|\d
 _BEFORE_IN_PROSE = re.compile(rb"[(\[<\"'*_]*+(?:\Z|[\s\x00,;|\x80-\xff])")  # Read backwards.
 _AFTER_IN_PROSE = re.compile(rb"(?::\d+)?[)\]>\"'*_.,;:!?]*(?:[\s\x00,;|\x80-\xff]|\Z)")
 _STATEMENT = re.compile(
-    rb"\s*(?:from \S+ import|import|return|using|package)\s|\s+(?:if|elif|for|while|assert|with|del|yield|raise|and|or)\s"
+    rb"\s*(?:from \S+ import|import|return|using|package)\s"
+    rb"|\s+(?:if|elif|for|while|assert|with|del|yield|raise|and|or)\s"
 )
-_OPERATOR = re.compile(rb"[(\[{}=;&|](?:(?<=[\w\])][(\[])|(?<=[{}])|(?<==)[\s>]|(?<=;)\s*\Z|(?<=&)&|(?<=\|)\|)")
+# A call, an index, a block, an assignment, the end of a statement, or `&&`.
+_OPERATOR = re.compile(rb"[(\[{=;&](?:(?<=[\w\])][(\[])|(?<={)|(?<==)[\s>]|(?<=;)\s*\Z|(?<=&)&)")
 _SCREEN_DENSITY = re.compile(rb"[\d.]+x\b")
 
 
@@ -43,22 +46,27 @@ class Name:
         self.data = data
         self.start = start
         self.end = end
-        self.written = data[start:end]
-        self.labels = self.written.lower().split(b".")
-        self.first = self.labels[0]
-        self.owner = self.labels[-2]
-        self.tld = self.labels[-1]
+        self.name = data[start:end].lower()
+        self._split(self.name)
+
+    def _split(self, name: bytes) -> None:
+        last = search.skip_back(name, 0, len(name), _CLASSES, IN_LABEL)
+        owner = search.skip_back(name, 0, last - 1, _CLASSES, IN_LABEL)
+        self.has_subdomain = owner > 0
+        self.tld = name[last:]
+        self.owner = name[owner : last - 1]
+        self.first = name[: search.find(name, 0, last, ord("."))] if owner else self.owner
 
     def is_likely(self) -> bool:
         """Tell whether a writer who used this name here more likely meant a domain than anything else."""
         if self.tld in CLASSIC_TLDS:
-            return self.first not in (b"self", b"this") or len(self.labels) > 2
-        if not self.tld.isascii() or self.tld.startswith(b"xn--"):
+            return self.first not in (b"self", b"this") or self.has_subdomain
+        if self.tld[0] >= 0x80 or self.tld.startswith(b"xn--"):
             # Not a numbered heading, such as `1.公司`.
             return len(self.owner) > 1 and not self.owner.isdigit()
         if not self._has_case_of_domain() or self._is_name_in_code():
             return False
-        if len(self.labels) > 2 and len(self.tld) == 2 and self.owner in REGISTRY_LABELS:
+        if self.has_subdomain and len(self.tld) == 2 and self.owner in REGISTRY_LABELS:
             return True
         if self._has_path():
             return self.tld not in WORD_TLDS or self._previous() in b"\"'/" or not self._is_on_line_of_code()
@@ -74,20 +82,23 @@ class Name:
             return True
         if is_odd or self.tld in FILE_TLDS or self.tld in WORD_TLDS:
             return False
-        return len(self.labels) <= 3 and self.owner not in FILE_EXTENSIONS and self._is_in_prose()
+        return self.name.count(b".") < 3 and self.owner not in FILE_EXTENSIONS and self._is_in_prose()
 
     def _has_case_of_domain(self) -> bool:
         """Tell whether the case is not that of a new sentence (`done.It`), a constant or a name in camel case."""
         data, start, end = self.data, self.start, self.end
         if _has_case(data, end - len(self.tld), UPPER):
-            return self.tld in COMMON_TLDS and self.written.isupper()
+            return self.tld in COMMON_TLDS and data[start:end].isupper()
         hump = search.skip(data, start, end, _CLASSES, LOWER)
         return hump - start < 2 or not _has_case(data, hump, UPPER)
 
     def _is_name_in_code(self) -> bool:
-        if self.first[self.first.rfind(b"-") + 1 :] in RECEIVERS or self.written.lower() in PRODUCTS:
+        # A hyphen may be a minus: `width-self.top`.
+        operand = search.skip_back(self.first, 0, len(self.first), _CLASSES, LOWER)
+        is_subtracted = characters.byte(self.first, operand - 1) == ord("-")
+        if (self.first[operand:] if is_subtracted else self.first) in RECEIVERS or self.name in PRODUCTS:
             return True
-        if self.first in REVERSED_ROOTS and len(self.labels) > 2:
+        if self.first in REVERSED_ROOTS and self.has_subdomain:
             return True
         return search.find(self.data, self.start, self.end, ord("_")) < self.end
 
@@ -129,7 +140,8 @@ class Name:
     def _is_on_line_of_code(self) -> bool:
         data = self.data
         start, end = lines.line_start(data, self.start, REACH), lines.line_end(data, self.end, REACH)
-        return bool(_STATEMENT.match(data, start, end) or _OPERATOR.search(data, start, end))
+        mark = search.find6(data, start, end, ord("("), ord("["), ord("{"), ord("="), ord(";"), ord("&"))
+        return bool(_STATEMENT.match(data, start, end) or (mark < end and _OPERATOR.search(data, mark, end)))
 
 
 def _has_case(data: bytes, at: int, case: int) -> bool:

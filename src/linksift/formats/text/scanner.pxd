@@ -25,7 +25,6 @@ cdef class Scanner:
     cpdef void scan(self)
     @cython.locals(data=bytes, start=Py_ssize_t, shape=int, end=Py_ssize_t)
     cdef Py_ssize_t _at_colon(self, Py_ssize_t colon) except -1
-    cdef bint _is_digit(self, Py_ssize_t at) noexcept
     @cython.locals(data=bytes, shape=int, plus=Py_ssize_t)
     cdef int _shape_of(self, Py_ssize_t start, Py_ssize_t colon) except -1
     @cython.locals(start=Py_ssize_t)
@@ -65,4 +64,6 @@ cdef class Scanner:
     cdef bint _is_in_identifier(self, Py_ssize_t start, Py_ssize_t end) except -1
 
 
+@cython.locals(previous=int, following=int)
+cdef bint _is_in_number(bytes data, Py_ssize_t at) noexcept
 cdef bytes _mail_address(bytes written)

@@ -70,7 +70,7 @@ class Scanner:
             if at > wide_dot:
                 at = self._at_dot(wide_dot)
             elif mark == ord(":"):
-                at = self._at_colon(at)
+                at = at + 1 if _is_in_number(data, at) else self._at_colon(at)
             elif mark == ord("."):
                 at = self._at_dot(at) if self.finds_www and hosts.begins_label(data, at + 1) else at + 1
             elif at < size:
@@ -78,9 +78,6 @@ class Scanner:
 
     def _at_colon(self, colon: int) -> int:
         data = self.data
-        # Times of day and ports are most of a log's colons.
-        if self._is_digit(colon - 1) and self._is_digit(colon + 1) and not self.schemes:
-            return colon + 1
         start = search.skip_back(data, max(self._floor, colon - LONGEST_SCHEME), colon, _CLASSES, SCHEME)
         shape = 0
         while (start := search.skip(data, start, colon, _CLASSES, DIGIT | SCHEME_MARK)) < colon:
@@ -93,9 +90,6 @@ class Scanner:
             return colon + 1
         end = self._url_end(shape, colon + 1, characters.code_before(data, start))
         return self._accept(b"", start, end) if end > colon + 1 else colon + 1
-
-    def _is_digit(self, at: int) -> bool:
-        return ord("0") <= search.byte_at(self.data, at, len(self.data)) <= ord("9")
 
     def _shape_of(self, start: int, colon: int) -> int:
         data = self.data
@@ -297,8 +291,17 @@ class Scanner:
             return False
         if follows_underscore and characters.is_word(characters.code_before(data, start - 1)):
             return True
-        around = data[lines.line_start(data, start, LONGEST_EMPHASIS) : start] + data[end : lines.line_end(data, end, LONGEST_EMPHASIS)]
+        around = (
+            data[lines.line_start(data, start, LONGEST_EMPHASIS) : start]
+            + data[end : lines.line_end(data, end, LONGEST_EMPHASIS)]
+        )
         return around.count(b"_") < 2
+
+
+def _is_in_number(data: bytes, at: int) -> bool:
+    """Tell whether digits stand on both sides of `at`. Times of day are most of a log's colons."""
+    previous, following = search.byte_at(data, at - 1, at), search.byte_at(data, at + 1, len(data))
+    return ord("0") <= previous <= ord("9") and ord("0") <= following <= ord("9")
 
 
 def _mail_address(written: bytes) -> bytes:

@@ -2,9 +2,11 @@
 
 from linksift.formats.reading import Content, Reading
 from linksift.formats.text.collector import Collector
-from linksift.formats.text.spelling import refangings, respell, unescapings
+from linksift.formats.text.spelling import Edit, refangings, respell, unescapings
 from linksift.formats.text.wrapping import bracket_mendings, margin_mendings
 from linksift.model import Kind, Link
+from linksift.model.text import Excerpt, Text
+from linksift.native import search
 
 
 def links_in(
@@ -19,16 +21,24 @@ def links_in(
 ) -> list[Link]:
     """Return the addresses in plain text. None stands for the user's option."""
     text, options = reading.decode(content), reading.options
-    data = text.utf8
     defanged = "defanged" in options.include
-    edits = [*unescapings(data), *bracket_mendings(data)]
-    if options.join_lines if join_lines is None else join_lines:
-        edits += margin_mendings(data)
-    if defanged:
-        edits += refangings(data)
-    respelled = respell(text, edits) if edits else None
+    respelled = _respelled(text, options.join_lines if join_lines is None else join_lines, defanged)
     bare_domains = bare_domains or options.bare_domains
     collector = Collector(reading.place(text), respelled, kind, element, bare_domains, emails, options.schemes)
     collector.trusts_respelling = defanged
     collector.scan()
     return collector.links
+
+
+def _respelled(text: Text, join_lines: bool, defanged: bool) -> Excerpt | None:
+    """Return the text with its addresses mended, unescaped and refanged, or None if none needs it."""
+    data = text.utf8
+    edits: list[Edit] = []
+    if search.find2(data, 0, len(data), ord("\\"), ord("<")) < len(data):
+        edits += unescapings(data)
+        edits += bracket_mendings(data)
+    if join_lines:
+        edits += margin_mendings(data)
+    if defanged:
+        edits += refangings(data)
+    return respell(text, edits) if edits else None

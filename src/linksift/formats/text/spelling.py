@@ -22,7 +22,8 @@ _MARKS = {b"dot": b".", b"at": b"@"}
 
 def unescapings(data: bytes) -> Iterator[Edit]:
     """Undo the escapes of a JSON or JavaScript string inside addresses: `https:\\/\\/`, `\\u0026`."""
-    if b"\\" not in data or not _ANY_ESCAPE.search(data):
+    first = data.find(b"\\")
+    if first < 0 or not _ANY_ESCAPE.search(data, first):
         return
     for address in _REST_OF_ADDRESS.finditer(data):
         for escape in _ESCAPE.finditer(data, *address.span()):

@@ -1,21 +1,23 @@
 """The top-level domains that exist."""
 
-from functools import cache
 from pathlib import Path
 
 from linksift.formats.text.vocabulary import CLASSIC_TLDS, COMMON_TLDS, PRIVATE_TLDS
 
 # Many texts have no others, and then the list is never read.
 _FAMILIAR = CLASSIC_TLDS | COMMON_TLDS
+_all: frozenset[bytes] = frozenset()
 
 
-@cache
 def _listed() -> frozenset[bytes]:
-    from publicsuffixlist import PSLFILE
+    global _all
+    if not _all:
+        from publicsuffixlist import PSLFILE
 
-    lines = Path(PSLFILE).read_bytes().partition(b"===END ICANN")[0].splitlines()
-    # The last label of every rule, since some, such as za, have no rule of their own.
-    return frozenset([line.rpartition(b".")[2] for line in lines if line and not line.startswith(b"//")])
+        lines = Path(PSLFILE).read_bytes().partition(b"===END ICANN")[0].splitlines()
+        # The last label of every rule, since some, such as za, have no rule of their own.
+        _all = frozenset([line.rpartition(b".")[2] for line in lines if line and not line.startswith(b"//")])
+    return _all
 
 
 def is_tld(label: bytes) -> bool:

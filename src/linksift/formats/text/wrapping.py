@@ -25,8 +25,9 @@ _URL_TO_SPACE = re.compile(
 
 def bracket_mendings(data: bytes) -> Iterator[Edit]:
     """Drop the line breaks of each URL between `<` and `>`, as appendix C of RFC 3986 says."""
-    if b"<" in data:
-        for url in _BROKEN_IN_BRACKETS.finditer(data):
+    first = data.find(b"<")
+    if first >= 0:
+        for url in _BROKEN_IN_BRACKETS.finditer(data, first):
             for line_break in _ANY_BREAK.finditer(data, *url.span()):
                 yield *line_break.span(), b""
 

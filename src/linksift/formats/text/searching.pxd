@@ -1,0 +1,7 @@
+cimport cython
+
+from linksift.model.text cimport Excerpt, Text
+from linksift.native cimport search
+
+@cython.locals(data=bytes, edits=list)
+cdef Excerpt _respelled(Text text, bint join_lines, bint defanged)
