@@ -3,8 +3,9 @@
     python benchmarks/text.py FOLDER [prose] [dense] [growth]
 
 FOLDER holds pages (`.html`, `.html.gz`) or texts (`.txt`, `.log`, `.md`, `.rst`). `prose` is the texts and the
-pages' paragraphs; `dense` is a log with one of their URLs a line. Every contestant takes bytes and returns
-URLs, offline, in turns, and the figure is its best CPU time. The two peers in pure Python get a sample.
+pages' paragraphs; `dense` is a log with one of their URLs a line. Each is searched file by file, where
+the cost of a call counts, and joined into one text. Every contestant takes bytes and returns URLs, offline,
+in turns, and the figure is its best CPU time. The two peers in pure Python get a sample.
 """
 
 import argparse
@@ -116,7 +117,9 @@ def main() -> None:
         parser.error(f"{arguments.folder} holds no pages or texts")
     for make in (prose, dense):
         if make.__name__ in arguments.parts:
-            race(make.__name__, [make(*document) for document in documents])
+            texts = [make(*document) for document in documents]
+            race(make.__name__, texts)
+            race(f"{make.__name__}, joined", [b"\n".join(texts)])
     if "growth" in arguments.parts:
         growth()
 

@@ -47,6 +47,7 @@ def test_hard_characters(hard):
         'url,note\n⸠http://a.com/b⸡,"c, d"\n',
         'id,url\n1,"⸠http://a.com/b,c⸡"\n',
         "⸠http://a.com/b,c⸡",
+        "Hi,\nsee ⸠http://a.com/b,c⸡\n",
         "Yes, see\n⸠http://a.com/b,c⸡\n",
         "⸠http://a.com/@1.5,2.5,9z⸡\n⸠http://a.com/@3.5,4.5,9z⸡\n",
         "⸠http://a.com/Paris,_Texas⸡\n⸠http://a.com/w_1,h_2/b.png⸡\n",

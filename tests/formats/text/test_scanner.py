@@ -17,7 +17,7 @@ SCHEMES = r"""
     ⸠file:///home/me/a.txt⸡, ⸠file:///C:\notes\today.txt⸡ but file:name, file:/ and file://
     ⸠tel:+1-555-555-0100⸡, ⸠Tel:(555)555-0100⸡. ⸠sms:+15555550100?body=hi⸡ but hotel:12345, tel:none, tel:1
     ⸠skype:front.desk?call⸡ ⸠xmpp:me@example.org?message⸡ ⸠magnet:?xt=urn:btih:abc&dn=a+b⸡ ⸠geo:48.2,16.3⸡.
-    skype: me, my_sip:x, javascript:alert(1), data:text/plain,a and hppt://example.com
+    {geo:data,skype:n,sip:true,magnet:1} skype: me, my_sip:x, javascript:alert(1), data:text/plain,a and hppt://example.com
     ⸠mailto:a@example.com,b@example.org?subject=Hi%20there⸡. ⸠mailto:a%40example.com⸡ ⸠mailto:?subject=Hi⸡ mailto:a
     quilt.⸠https://example.com/a⸡ see⸠https://example.com/b⸡ "a\n⸠https://example.com/c⸡"
     ⸠http://example.com⸡⸠http://example.org⸡ ⸠example.com⸡.⸠https://example.org⸡
@@ -35,6 +35,7 @@ HOSTS = r"""
     ⸠http://例子。中国/a⸡ ⸠http://example.com⸡。中国 ⸠bücher.de⸡ ⸠пример.рф⸡ ⸠xn--e1afmkfd.xn--p1ai⸡ ⸠gov.za⸡
     👉⸠example.com⸡👈 ⸠example.com⸡™ ⸠example.com⸡'s ⸠https://i❤.ws⸡
     /var/www/example.com $example.com @example.com %s.com C:\temp\notes.com a_b.com
+    Try ⸠https://example.com⸡.Then ⸠example.org⸡.It works. ⸠www.a.com/b⸡,⸠www.c.com⸡
     Website:⸠example.com⸡ -⸠www.example.com⸡ "a\n⸠www.example.com⸡" ⸠www.shop.example⸡ www.nothing.nope
     _⸠example.com⸡_ _see ⸠http://example.com⸡_ my_http://example.com
 """

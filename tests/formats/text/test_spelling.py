@@ -12,6 +12,14 @@ def test_a_json_string_is_unescaped():
     assert text[second.start : second.end] == "https://example.org"
 
 
+def test_the_escapes_of_tex_and_shells():
+    assert urls(r"url = {https://example.com/a\_b\#c}, curl https://example.com/\?a\=1 file:///C:\_a") == [
+        "https://example.com/a_b#c",
+        "https://example.com/?a=1",
+        "file:///C:/_a",
+    ]
+
+
 def test_json_inside_json():
     check(r'"{\"a\":\"⸠https:\\\/\\\/example.com\\\/b⸡\"}"')
 

@@ -31,7 +31,6 @@ cdef class _Walk:
     @cython.locals(previous=int, after_word=bint, before_word=bint)
     cdef bint _quote_stops(self, int code, Py_ssize_t at, Py_ssize_t following) except -1
     cdef bint _delimiter_stops(self, int byte, Py_ssize_t following) except -1
-    @cython.locals(data=bytes, end=Py_ssize_t)
     cdef bint _begins_url(self, Py_ssize_t at) except -1
     cdef bint _ends_reference(self, Py_ssize_t at) except -1
     cdef bint _is_word_at(self, Py_ssize_t at) except -1

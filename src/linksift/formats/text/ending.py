@@ -27,6 +27,7 @@ QUOTES = {'"': '"', "'": "'", "“": "”", "„": "“”", "”": "”", "‘"
 _CLOSERS = {ord(opener): frozenset(map(ord, closers)) for opener, closers in QUOTES.items()}
 _QUOTATION_MARKS = frozenset(map(ord, "".join([*QUOTES, *QUOTES.values()])))
 _APOSTROPHES = frozenset(map(ord, "'’‘"))
+_URL_BEGINNINGS = (b"http://", b"https://", b"www.")
 # How text that was escaped for HTML spells the characters that end a link.
 _ENDING_REFERENCES = (b"&quot", b"&lt", b"&gt", b"&nbsp")
 
@@ -155,8 +156,7 @@ class _Walk:
         return byte != ord("*") and self._begins_url(following)
 
     def _begins_url(self, at: int) -> bool:
-        data, end = self.data, len(self.data)
-        return search.starts_with(data, at, end, b"http://") or search.starts_with(data, at, end, b"https://")
+        return self.data.startswith(_URL_BEGINNINGS, at)
 
     def _ends_reference(self, at: int) -> bool:
         return self.data.endswith(_ENDING_REFERENCES, 0, at)

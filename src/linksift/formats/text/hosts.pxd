@@ -3,7 +3,7 @@ cimport cython
 from linksift.formats.text cimport characters, tlds
 from linksift.native cimport search
 
-cdef int LETTER, DIGIT, JOINER, DOT, IPV6, HYPHEN, UNDERSCORE, LABEL
+cdef int LETTER, DIGIT, JOINER, DOT, IPV6, HYPHEN, UNDERSCORE, LOWER, LABEL
 cdef int LONGEST_LABEL, LONGEST_HOST, LONGEST_UNSPACED_TLD
 cdef bytes _CLASSES
 
@@ -29,6 +29,8 @@ cdef class Host:
     cdef void _leave_next_scheme(self)
     @cython.locals(data=bytes, last=Py_ssize_t, end=Py_ssize_t)
     cdef void _leave_next_word(self)
+    @cython.locals(data=bytes, last=Py_ssize_t, is_word=bint)
+    cdef void _leave_next_sentence(self)
     @cython.locals(at=Py_ssize_t, longest=Py_ssize_t)
     cdef Py_ssize_t _unspaced_tld_end(self) except -1
     cdef bint _has_valid_lengths(self) except -1

@@ -1,8 +1,10 @@
 """Host names and ports in running text."""
 
 from linksift.formats.text import characters, tlds
+from linksift.formats.text.tlds import LONGEST_LABEL
+from linksift.formats.text.vocabulary import CLASSIC_TLDS
 from linksift.native import search
-from linksift.native.classes import DIGITS, HEX_DIGITS, LETTERS, class_table
+from linksift.native.classes import DIGITS, HEX_DIGITS, LETTERS, LOWER_CASE, class_table
 
 LETTER = 1
 DIGIT = 2
@@ -10,16 +12,25 @@ HYPHEN = 4
 DOT = 8
 IPV6 = 16
 UNDERSCORE = 32
+LOWER = 64
 JOINER = HYPHEN | UNDERSCORE
 LABEL = LETTER | DIGIT | JOINER
 _CLASSES = class_table(
-    {LETTER: LETTERS, DIGIT: DIGITS, HYPHEN: b"-", UNDERSCORE: b"_", DOT: b".", IPV6: HEX_DIGITS + b":."}
+    {
+        LETTER: LETTERS,
+        LOWER: LOWER_CASE,
+        DIGIT: DIGITS,
+        HYPHEN: b"-",
+        UNDERSCORE: b"_",
+        DOT: b".",
+        IPV6: HEX_DIGITS + b":.",
+    }
 )
 
-LONGEST_LABEL = 63
 LONGEST_HOST = 253
 LONGEST_UNSPACED_TLD = 8
 WIDE_DOT = "。".encode()
+_SURE_ENDINGS = tuple([b".%b." % tld for tld in CLASSIC_TLDS])
 
 
 class Host:
@@ -83,6 +94,7 @@ class Host:
             self._leave_next_scheme()
         if self.last > self.start:
             self._leave_next_word()
+            self._leave_next_sentence()
 
     def _is_tld_before_word(self, start: int, end: int) -> bool:
         """Tell whether a script without spaces goes on straight after the host, as in `example.comです`."""
@@ -113,6 +125,15 @@ class Host:
             self.end = self._unspaced_tld_end()
         elif characters.byte(data, end) >= 0x80 or (data.startswith(b"--", end) and tlds.is_tld(data[last:end])):
             self.end = end
+
+    def _leave_next_sentence(self) -> None:
+        """Give back a capitalised word after a host that is whole without it: `example.com.Then`."""
+        data, last = self.data, self.last
+        is_word = search.skip(data, last + 1, self.end, _CLASSES, LOWER) == self.end > last + 1
+        if not is_word or not ord("A") <= characters.byte(data, last) <= ord("Z"):
+            return
+        if data.endswith(_SURE_ENDINGS, self.start, last) and characters.byte(data, self.end) not in b"/:":
+            self._end_at(last)
 
     def _unspaced_tld_end(self) -> int:
         at, longest = self.last, self.end
@@ -145,7 +166,7 @@ def _are_joiners(data: bytes, start: int, end: int) -> bool:
 
 
 def _ends_plainly(data: bytes, last: int, end: int) -> bool:
-    return search.skip(data, last, end, _CLASSES, LETTER) == end and search.byte_at(data, end, len(data)) != ord(":")
+    return search.skip(data, last, end, _CLASSES, LOWER) == end and search.byte_at(data, end, len(data)) != ord(":")
 
 
 def begins_label(data: bytes, at: int) -> bool:

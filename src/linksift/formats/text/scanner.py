@@ -8,7 +8,7 @@ import re
 from linksift.formats.text import characters, emails, ending, hosts, likelihood, lines, tlds
 from linksift.formats.text.hosts import WIDE_DOT, Host
 from linksift.formats.text.likelihood import Name
-from linksift.formats.text.schemes import SHAPES, Shape
+from linksift.formats.text.schemes import SHAPES, Shape, begins_well
 from linksift.native import search
 from linksift.native.classes import DIGITS, LETTERS, class_table
 from linksift.urls.resolver import Resolver
@@ -87,6 +87,8 @@ class Scanner:
         if not shape:
             start, shape = self._web_scheme_start(colon), HOST
         if start == colon or (shape > FILE and self._continues_word(start)):
+            return colon + 1
+        if shape == OPAQUE and not begins_well(data, start, colon):
             return colon + 1
         end = self._url_end(shape, colon + 1, characters.code_before(data, start))
         return self._accept(b"", start, end) if end > colon + 1 else colon + 1

@@ -1,5 +1,6 @@
 """The URL schemes that are found in text, by what must follow their colon."""
 
+import re
 from enum import IntEnum
 
 
@@ -17,8 +18,19 @@ class Shape(IntEnum):
     PHONE = 5
     """A telephone number and its parameters."""
     OPAQUE = 6
-    """Anything. The user's own schemes have this shape."""
+    """Anything that `begins_well`. The user's own schemes have this shape."""
 
+
+# How the rest begins, which tells these URLs from a key and its value, such as `geo:data`.
+_ACCOUNT = rb"(?://)?[\w.+%:-]{0,100}?(?:\w@|\w\.\w\w|\d{3})"
+_BEGINNINGS = {
+    **dict.fromkeys(("callto", "facetime", "sip", "sips", "xmpp"), _ACCOUNT),
+    "bitcoin": rb"\w{25}",
+    "geo": rb"-?\d{1,2}(?:\.\d+)?,",
+    "magnet": rb"\?\w",
+    "skype": rb"(?://)?(?:\?\w|\+?\w[\w.:-]{4,100}+(?![(\[]))",
+    "spotify": rb"(?://)?\w+[:/]\w",
+}
 
 _NAMES = {
     Shape.HOST: """
@@ -34,7 +46,13 @@ _NAMES = {
     Shape.FILE: "file",
     Shape.MAIL: "mailto",
     Shape.PHONE: "tel sms fax",
-    Shape.OPAQUE: "skype callto facetime xmpp sip sips magnet geo bitcoin spotify",
+    Shape.OPAQUE: " ".join(_BEGINNINGS),
 }
 
 SHAPES = {name: int(shape) for shape, names in _NAMES.items() for name in names.split()}
+
+
+def begins_well(data: bytes, start: int, colon: int) -> bool:
+    """Tell whether what follows the opaque scheme at `start:colon` looks like the rest of such a URL."""
+    beginning = _BEGINNINGS.get(data[start:colon].decode().lower(), b"")
+    return re.compile(beginning).match(data, colon + 1) is not None

@@ -1,4 +1,4 @@
-"""Addresses that are not written as they are meant: escaped for JSON, or defanged."""
+"""Addresses that are not written as they are meant: escaped with backslashes, or defanged."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,9 +8,9 @@ from linksift.model.text import Excerpt, ExcerptBuilder, Text
 Edit = tuple[int, int, bytes]
 """A span of the text, and what it stands for."""
 
-_ANY_ESCAPE = re.compile(rb"\\[/u]")
+_ANY_ESCAPE = re.compile(rb"\\[/u_%#&?=~]")
 _REST_OF_ADDRESS = re.compile(rb'(?:://|\\{1,8}/|\\u002[Ff]|www\.)[^\s"]*')
-_ESCAPE = re.compile(rb"\\{1,8}/|\\u[Dd][89ABab][0-9A-Fa-f]{2}\\u[0-9A-Fa-f]{4}|\\u[0-9A-Fa-f]{4}")
+_ESCAPE = re.compile(rb"\\{1,8}/|\\[_%#&?=~]|\\u[Dd][89ABab][0-9A-Fa-f]{2}\\u[0-9A-Fa-f]{4}|\\u[0-9A-Fa-f]{4}")
 
 _DISGUISE = re.compile(
     rb"(?:[ ]?[\[({](?P<mark>\.|dot|@|at|://|:|/)[\])}][ ]?"
@@ -21,16 +21,20 @@ _MARKS = {b"dot": b".", b"at": b"@"}
 
 
 def unescapings(data: bytes) -> Iterator[Edit]:
-    """Undo the escapes of a JSON or JavaScript string inside addresses: `https:\\/\\/`, `\\u0026`."""
+    """Undo the escapes of JSON, TeX or a shell inside addresses: `https:\\/\\/`, `\\u0026`, `\\_`."""
     first = data.find(b"\\")
     if first < 0 or not _ANY_ESCAPE.search(data, first):
         return
     for address in _REST_OF_ADDRESS.finditer(data):
-        for escape in _ESCAPE.finditer(data, *address.span()):
-            yield *escape.span(), b"/" if escape[0].endswith(b"/") else _escaped_character(escape[0])
+        # In the path of a file, a backslash is Windows' separator.
+        if not address[0].startswith(b":///"):
+            for escape in _ESCAPE.finditer(data, *address.span()):
+                yield *escape.span(), _escaped_character(escape[0])
 
 
 def _escaped_character(escape: bytes) -> bytes:
+    if not escape.startswith(b"\\u"):
+        return escape[-1:]
     return bytes.fromhex(escape.replace(b"\\u", b"").decode()).decode("utf-16-be", "replace").encode()
 
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from linksift.formats.text.vocabulary import CLASSIC_TLDS, COMMON_TLDS, PRIVATE_TLDS
 
+LONGEST_LABEL = 63
+
 # Many texts have no others, and then the list is never read.
 _FAMILIAR = CLASSIC_TLDS | COMMON_TLDS
 _all: frozenset[bytes] = frozenset()
@@ -25,7 +27,7 @@ def is_tld(label: bytes) -> bool:
     name = label.lower()
     if name in _FAMILIAR or name in _listed():
         return True
-    if name.startswith(b"xn--"):
+    if name.startswith(b"xn--") and len(name) <= LONGEST_LABEL:
         try:
             return name[4:].decode("punycode").encode() in _listed() and not name.endswith(b"-")
         except UnicodeError:
