@@ -31,6 +31,8 @@ def replaced(text, url, format="text"):
         (r'"http:\/\/a.com\/b"', 'http://x.com/?"\\', '"http://x.com/?%22%5C"'),
         ("example.com's page", "https://x.com/", "<https://x.com/>'s page"),
         ("example.comです", "https://x.com/y", "<https://x.com/y>です"),
+        (r"a@example.com\_b", "https://x.com/y", r"<https://x.com/y>\_b"),
+        ("http://http://a.com/", "mailto:x@example.org", "http://<mailto:x@example.org>"),
         ("a@example.com, b", "mailto:x@example.org", "mailto:x@example.org, b"),
         ("www.example.com/?a=1", "www.example.com/", "www.example.com/"),
     ],

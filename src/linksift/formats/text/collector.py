@@ -70,7 +70,7 @@ class Collector(Scanner):
             return self._role
         next_but_one = ord(" ") if following == ord(" ") else max(ord(" "), search.byte_at(data, end + 1, size))
         ends_word = next_but_one == ord(" ") or search.byte_at(data, end + 2, size) <= ord(" ")
-        if not ends_word or previous >= 0x80 or previous == ord("_"):
+        if not ends_word or previous not in b" ([<\"'":
             return self._new_role(start, end)
         marks = previous << 16 | following << 8 | next_but_one
         if marks not in self._roles:

@@ -6,15 +6,15 @@ from linksift.errors import RewriteError
 from linksift.formats.text import characters
 from linksift.formats.text.ending import QUOTES
 from linksift.formats.text.scanner import Scanner
-from linksift.formats.text.spelling import unescapings
+from linksift.formats.text.spelling import respell, unescapings
+from linksift.model.text import Text
 from linksift.urls.resolver import trim
 
 REACH = 256
 """How much of the text on either side can change where a link begins or ends."""
 LONG_URL = 1024
 
-_BEFORE = re.compile(rb"[^\x00-\x20]{0,4}\Z")
-_AFTER = re.compile(rb"[^\x00-\x20]*")
+_WORD = re.compile(rb"[^\x00-\x20]*")
 _SCHEME_AND_HOST = re.compile(rb"(?:[A-Za-z][A-Za-z0-9+.-]*:(?://[^/?#]*)?)?")
 _DROPPED_BY_PARSERS = re.compile("[\t\n\r]")
 
@@ -36,11 +36,13 @@ def escape(schemes: frozenset[str], data: bytes, start: int, end: int, url: str)
     What would end the link or fall off it is percent-encoded. Where the text beside it would still
     run into it, the URL goes between angle brackets.
     """
-    before = _touching(_BEFORE.search(data, max(0, start - 4), start))
-    after = _touching(_AFTER.match(data, end, end + REACH))
+    before = _leading(_WORD, data[max(0, start - REACH) : start][::-1])[::-1]
+    after = _leading(_WORD, data[end : end + REACH])
     written = _DROPPED_BY_PARSERS.sub("", trim(url)).encode("utf-8", "replace")
     if any(unescapings(written)):
         written = written.replace(b"\\", b"%5C")
+    # An escape after a URL is read as part of it.
+    after = respell(Text(written + after), unescapings(written + after)).utf8[len(written) :]
     if fitted := _fit(schemes, before, written, after):
         return fitted.decode()
     if fitted := _fit(schemes, b"<", written, b">"):
@@ -48,7 +50,8 @@ def escape(schemes: frozenset[str], data: bytes, start: int, end: int, url: str)
     raise RewriteError(f"{url!r} would not be read as a link in plain text, which holds only absolute URLs")
 
 
-def _touching(found: re.Match[bytes] | None) -> bytes:
+def _leading(pattern: re.Pattern[bytes], data: bytes) -> bytes:
+    found = pattern.match(data)
     return found[0] if found else b""
 
 
@@ -60,7 +63,7 @@ def _fit(schemes: frozenset[str], before: bytes, url: bytes, after: bytes) -> by
         length = probe.ends.get(len(before), 0) - len(before)
         if length == len(url):
             return url
-        tail = len(_touching(_SCHEME_AND_HOST.match(url)))
+        tail = len(_leading(_SCHEME_AND_HOST, url))
         if length <= 0 or length < tail:
             return None
         changed = _encode_culprit(url, length) if length < len(url) else url[:tail] + _encode_openers(url[tail:])
