@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
 from linksift.checking.local import file_content, format_of
 from linksift.checking.results import Status, Verdict
 from linksift.checking.rules import Rules
-from linksift.checking.site import NOWHERE, Address, LinkResolver, Site, is_rooted
+from linksift.checking.site import NOWHERE, ROOTED, Address, LinkResolver, Site
 from linksift.checking.skips import ignored_lines, skipped_by_role, special_links
 from linksift.errors import LinksiftError
 from linksift.formats.compression import GZIP_MAGIC
@@ -62,7 +63,7 @@ class Collector:
     """`uses` has each URL in the order of its first appearance."""
 
     def __init__(self, site: Site, rules: Rules) -> None:
-        self.uses: dict[str, Uses] = {}
+        self.uses: defaultdict[str, Uses] = defaultdict(Uses)
         self._site = site
         self._rules = rules
         self._file: tuple[str | None, bytes, set[int]] = (None, b"", set())
@@ -92,7 +93,7 @@ class Collector:
         for link in links:
             if reason := reasons.get(id(link)):
                 url = link.url if link.absolute else resolver.resolve(link.url) or link.url
-                self._uses(url).settle(Verdict(Status.SKIPPED, reason)).append(link)
+                self.uses[url].settle(Verdict(Status.SKIPPED, reason)).append(link)
             else:
                 rest.append(link)
         return rest
@@ -112,7 +113,7 @@ class Collector:
             places = everywhere.get(written) or nearby.get(written)
             if places is None:
                 places = self._places_for(link, document, resolver, new)
-                if link.absolute or is_rooted(written):
+                if link.absolute or written.startswith(ROOTED):
                     everywhere[written] = places
                 elif written[:1] not in "#?":
                     nearby[written] = places
@@ -122,7 +123,7 @@ class Collector:
     def _places_for(self, link: Link, document: _Document, resolver: LinkResolver, new: list[str]) -> list[Link]:
         written = link.url
         url = written if link.absolute else resolver.resolve(written)
-        uses = self._uses(url or written)
+        uses = self.uses[url or written]
         if self._rules.exclude and any(map(self._rules.excludes, (written, self._site.path_in_site(url or written)))):
             return uses.settle(_EXCLUDED)
         if _PLACEHOLDER.search(written):
@@ -135,12 +136,6 @@ class Collector:
         if not uses.places:
             new.append(url)
         return uses.places
-
-    def _uses(self, url: str) -> Uses:
-        uses = self.uses.get(url)
-        if uses is None:
-            uses = self.uses[url] = Uses()
-        return uses
 
     def _text(self, link: Link, document: _Document, given: bytes | None) -> tuple[bytes, set[int]]:
         """Return a text document's content and its ignored lines. A long file comes in pieces, but is read once."""

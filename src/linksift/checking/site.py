@@ -16,6 +16,9 @@ _STAND_IN = "https://site.invalid"
 _FILE = "file://"
 _PAGE_ENDINGS = (".html", ".htm", ".md")
 
+ROOTED = ("/", "\\")
+"""How a relative link begins if it means the same in every folder."""
+
 
 class Address(NamedTuple):
     """Where a document stands. On the stand-in host, `prefix` takes its place, or `top` for a link like `/x`."""
@@ -34,14 +37,14 @@ class LinkResolver:
         self._top = address.top
         if base_href is not None and (base := self._resolver.resolve(base_href)):
             self._resolver = Resolver(base)
-            self._prefix = self._top if is_rooted(base_href) else self._prefix
+            self._prefix = self._top if base_href.startswith(ROOTED) else self._prefix
 
     def resolve(self, written: str) -> str | None:
         """Return the link's URL; None if it is invalid, and "" if there is nothing to resolve it against."""
         url = self._resolver.resolve(written)
         if url is None or not url.startswith(_STAND_IN + "/"):
             return url
-        prefix = self._top if is_rooted(written) else self._prefix
+        prefix = self._top if written.startswith(ROOTED) else self._prefix
         return "" if prefix is None else prefix + url[len(_STAND_IN) :]
 
 
@@ -58,6 +61,7 @@ class Site:
         self.root = None if rules.root is None else os.path.abspath(rules.root)
         if self.base and self.root is None and sources:
             self.root = os.path.commonpath([path if os.path.isdir(path) else os.path.dirname(path) for path in sources])
+        self._root_file = file_url(self.root) if self.root else None
         self._tops = [(file_url(top), top) for top in filter(None, [self.root, *self._folders])]
         if self.base and self.root:
             self._tops.insert(0, (self.base.removesuffix("/"), self.root))
@@ -68,7 +72,7 @@ class Site:
         if source is None:
             return Address(self.base) if self.base else Address(NOWHERE.url, root_url, root_url)
         url = file_url(os.path.abspath(source))
-        if self.root and (below := _below(url, file_url(self.root))):
+        if self._root_file and (below := _below(url, self._root_file)):
             return Address(f"{root_url}{below}") if self.base else Address(_STAND_IN + below, root_url, root_url)
         target = target_of(self.base or "")
         top = target.origin if target else root_url or next((top for top, _ in self._tops if _below(url, top)), None)
@@ -90,11 +94,6 @@ class Site:
         if not url.startswith(_FILE):
             return url
         return next((below for top, _ in self._tops if (below := _below(url, top))), url.rpartition("/")[2])
-
-
-def is_rooted(written: str) -> bool:
-    """Tell whether a relative link means the same in every folder."""
-    return written.startswith(("/", "\\"))
 
 
 def file_url(path: str) -> str:

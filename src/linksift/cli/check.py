@@ -128,7 +128,7 @@ def command(
 
 def _collect_less() -> None:
     """Nearly all that a check makes lives to its end, so the garbage collector would only walk it again and again."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
 
 
