@@ -26,6 +26,6 @@ cdef class Collector(Scanner):
     @cython.locals(role=Role, link=records.Link, raw=str)
     cpdef void found(self, Py_ssize_t start, Py_ssize_t end, str url)
     cpdef bint is_vouched_for(self, Py_ssize_t start, Py_ssize_t end) except -1
-    @cython.locals(data=bytes, size=Py_ssize_t, previous=int, following=int, next_but_one=int, ends_word=bint)
+    @cython.locals(data=bytes, size=Py_ssize_t, previous=int, following=int, next_but_one=int, ends_word=bint, role=Role)
     cdef Role _role_at(self, Py_ssize_t start, Py_ssize_t end)
     cdef Role _new_role(self, Py_ssize_t start, Py_ssize_t end)

@@ -73,9 +73,10 @@ class Collector(Scanner):
         if not ends_word or previous not in b" ([<\"'":
             return self._new_role(start, end)
         marks = previous << 16 | following << 8 | next_but_one
-        if marks not in self._roles:
-            self._roles[marks] = self._new_role(start, end)
-        return self._roles[marks]
+        role = self._roles.get(marks)
+        if role is None:
+            role = self._roles[marks] = self._new_role(start, end)
+        return role
 
     def _new_role(self, start: int, end: int) -> Role:
         return Role(self._role.kind, self._role.element, "", (_Spot(self.schemes, self.data, start, end),))

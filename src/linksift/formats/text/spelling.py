@@ -8,7 +8,7 @@ from linksift.model.text import Excerpt, ExcerptBuilder, Text
 Edit = tuple[int, int, bytes]
 """A span of the text, and what it stands for."""
 
-_ANY_ESCAPE = re.compile(rb"\\[/u_%#&?=~]")
+_FROM_ESCAPE = re.compile(rb"\\[/u_%#&?=~]\S*")
 _REST_OF_ADDRESS = re.compile(rb'(?:://|\\{1,8}/|\\u002[Ff]|www\.)[^\s"]*')
 _ESCAPE = re.compile(rb"\\{1,8}/|\\[_%#&?=~]|\\u[Dd][89ABab][0-9A-Fa-f]{2}\\u[0-9A-Fa-f]{4}|\\u[0-9A-Fa-f]{4}")
 
@@ -20,16 +20,17 @@ _DISGUISE = re.compile(
 _MARKS = {b"dot": b".", b"at": b"@"}
 
 
-def unescapings(data: bytes) -> Iterator[Edit]:
+def unescapings(data: bytes, start: int = 0) -> Iterator[Edit]:
     """Undo the escapes of JSON, TeX or a shell inside addresses: `https:\\/\\/`, `\\u0026`, `\\_`."""
-    first = data.find(b"\\")
-    if first < 0 or not _ANY_ESCAPE.search(data, first):
-        return
-    for address in _REST_OF_ADDRESS.finditer(data):
-        # In the path of a file, a backslash is Windows' separator.
-        if not address[0].startswith(b":///"):
-            for escape in _ESCAPE.finditer(data, *address.span()):
-                yield *escape.span(), _escaped_character(escape[0])
+    done = 0
+    for rest_of_word in _FROM_ESCAPE.finditer(data, start):
+        word = max(done, data.rfind(b" ", done, rest_of_word.start()), data.rfind(b"\n", done, rest_of_word.start()))
+        done = rest_of_word.end()
+        for address in _REST_OF_ADDRESS.finditer(data, word, done):
+            # In the path of a file, a backslash is Windows' separator.
+            if not address[0].startswith(b":///"):
+                for escape in _ESCAPE.finditer(data, *address.span()):
+                    yield *escape.span(), _escaped_character(escape[0])
 
 
 def _escaped_character(escape: bytes) -> bytes:

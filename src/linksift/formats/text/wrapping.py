@@ -23,13 +23,11 @@ _URL_TO_SPACE = re.compile(
 )
 
 
-def bracket_mendings(data: bytes) -> Iterator[Edit]:
+def bracket_mendings(data: bytes, start: int) -> Iterator[Edit]:
     """Drop the line breaks of each URL between `<` and `>`, as appendix C of RFC 3986 says."""
-    first = data.find(b"<")
-    if first >= 0:
-        for url in _BROKEN_IN_BRACKETS.finditer(data, first):
-            for line_break in _ANY_BREAK.finditer(data, *url.span()):
-                yield *line_break.span(), b""
+    for url in _BROKEN_IN_BRACKETS.finditer(data, start):
+        for line_break in _ANY_BREAK.finditer(data, *url.span()):
+            yield *line_break.span(), b""
 
 
 def open_bracket(data: bytes, end: int) -> int:
