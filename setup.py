@@ -22,7 +22,7 @@ def extension(declarations: Path) -> Extension:
         [declarations.with_suffix(".py").as_posix()],
         include_dirs=[NATIVE.as_posix()],
         depends=[header.as_posix() for header in NATIVE.glob("*.h")],
-        extra_compile_args=[] if sys.platform == "win32" else ["-O2", "-g0"],
+        extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0", "-fno-plt"],
     )
 
 

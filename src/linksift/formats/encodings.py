@@ -4,8 +4,9 @@ import codecs
 import re
 from bisect import bisect_left
 from collections.abc import Callable
+from functools import cache
 
-from linksift.model.text import CharacterText, Text, is_utf8
+from linksift.model.text import CharacterText, Text, is_utf8, widen
 
 Declared = Callable[[bytes], str | None]
 """Returns the label that a document gives for its own encoding, such as `<meta charset>`."""
@@ -148,11 +149,19 @@ def decode_piece(data: bytes, encoding: str, offset: int = 0, line: int = 1, col
     """Return bytes that hold whole characters, and stand at `offset`, `line` and `column`, as `Text`."""
     if encoding == "utf-8":
         return Text(data, encoding, offset, line, column)
+    if encoding == "windows-1252":
+        return CharacterText(widen(data, _windows_1252()), encoding, offset, line, column)
     codec = codec_for(encoding)
     decoded = codec.decode(data, "replace")[0]
     if len(decoded) == len(data):
         return CharacterText(_to_utf8(decoded), encoding, offset, line, column)
     return _MultibyteText(data, codec, _to_utf8(decoded), encoding, offset, line, column)
+
+
+@cache
+def _windows_1252() -> list[bytes]:
+    # The five bytes that Python leaves undefined are control characters on the web.
+    return [(bytes([byte]).decode("cp1252", "ignore") or chr(byte)).encode() for byte in range(256)]
 
 
 def _to_utf8(text: str) -> bytes:

@@ -54,3 +54,7 @@ cdef class ExcerptBuilder:
 
     cpdef copy(self, Py_ssize_t start, Py_ssize_t end)
     cpdef replace(self, Py_ssize_t start, Py_ssize_t end, bytes utf8)
+
+
+@cython.locals(start=Py_ssize_t)
+cpdef bytes widen(bytes data, list characters)

@@ -186,3 +186,16 @@ def excerpt(parent: Text, start: int, end: int, escapers: tuple[Escaper, ...] = 
 def is_utf8(data: bytes) -> bool:
     """Tell whether `data` is valid UTF-8, without building a string."""
     return search.is_utf8(data)
+
+
+def widen(data: bytes, characters: list[bytes]) -> bytes:
+    """Return mostly ASCII bytes as UTF-8, given that of each byte. It is several times as fast as a codec."""
+    utf8 = bytearray()
+    start = 0
+    while start < len(data):
+        at = search.skip_ascii(data, start, len(data))
+        utf8 += data[start:at]
+        if at < len(data):
+            utf8 += characters[data[at]]
+        start = at + 1
+    return bytes(utf8)

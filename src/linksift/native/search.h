@@ -10,12 +10,13 @@
 
 #include "vector.h"
 
-#define LS_NAME_SLOTS 1024
+/* The hash picks one of 1,024 slots; the rest take the overflow. */
+#define LS_NAME_SLOTS (1024 + 32)
 #define LS_SLOT_SIZE 32
 #define LS_LONGEST_NAME (LS_SLOT_SIZE - 2)
 
 /* Cython lets None through where bytes are declared; it counts as empty. */
-LS_INLINE Py_ssize_t ls_size(PyObject *data) { return data == Py_None ? 0 : ((PyVarObject *)data)->ob_size; }
+LS_INLINE Py_ssize_t ls_size(PyObject *data) { return LS_LIKELY(data != Py_None) ? ((PyVarObject *)data)->ob_size : 0; }
 LS_INLINE const uint8_t *ls_bytes(PyObject *data) { return (const uint8_t *)((PyBytesObject *)data)->ob_sval; }
 
 LS_INLINE const uint8_t *ls_clamp(PyObject *data, Py_ssize_t *start, Py_ssize_t *end) {
@@ -27,19 +28,25 @@ LS_INLINE const uint8_t *ls_clamp(PyObject *data, Py_ssize_t *start, Py_ssize_t 
 
 LS_INLINE int ls_lower(int byte) { return byte | ((unsigned)(byte - 'A') < 26) << 5; }
 
+/* Whether `count` bytes, a small number, can be read at `at`. */
+LS_INLINE int ls_has_room(PyObject *data, Py_ssize_t at, Py_ssize_t count) {
+    return LS_LIKELY(at >= 0 && at <= ls_size(data) - count);
+}
+
 /* Return from the enclosing function at the first lane for which LANES holds, or `end`. `here` is the
  * vector at `at`, and LANES may read AHEAD bytes beyond it. A vector may reach past the range while it
- * stays inside the buffer, so only the buffer's last bytes are left for the byte-by-byte loop. */
+ * stays inside the buffer, so only the buffer's last bytes are left for a byte-by-byte loop. */
 #if LS_VECTOR
-#define LS_RETURN_FIRST(AHEAD, LANES)                                   \
-    for (; at + LS_WIDTH + (AHEAD) <= ls_size(data); at += LS_WIDTH) {  \
-        ls_vector here = ls_load(bytes + at);                           \
-        uint64_t bits = ls_bits(LANES);                                 \
-        if (bits) {                                                     \
-            at += ls_first_lane(bits);                                  \
-            return at + (AHEAD) < end ? at : end;                       \
-        }                                                               \
-        if (at + LS_WIDTH >= end) return end;                           \
+#define LS_RETURN_FIRST(AHEAD, LANES)                                \
+    for (; ls_has_room(data, at, LS_WIDTH + (AHEAD)); at += LS_WIDTH) { \
+        const uint8_t *bytes = ls_bytes(data);                       \
+        ls_vector here = ls_load(bytes + at);                        \
+        uint64_t bits = ls_bits(LANES);                              \
+        if (bits) {                                                  \
+            at += ls_first_lane(bits);                               \
+            return at + (AHEAD) < end ? at : end;                    \
+        }                                                            \
+        if (at + LS_WIDTH >= end) return end;                        \
     }
 /* Add the lanes for which LANES holds to `count`, in rounds short enough for 8-bit counters. */
 #define LS_COUNT(AHEAD, LANES)                                                                  \
@@ -62,14 +69,26 @@ LS_INLINE int ls_byte_at(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
     return at < end && (size_t)at < (size_t)ls_size(data) ? ls_bytes(data)[at] : -1;
 }
 
-LS_INLINE Py_ssize_t ls_find6(PyObject *data, Py_ssize_t at, Py_ssize_t end, int a, int b, int c, int d, int e, int f) {
+#define LS_SIX int a, int b, int c, int d, int e, int f
+#define LS_ANY_OF_SIX ls_or(ls_or(LS_EITHER(here, a, b), LS_EITHER(here, c, d)), LS_EITHER(here, e, f))
+
+LS_RARE Py_ssize_t ls_find_slowly(PyObject *data, Py_ssize_t at, Py_ssize_t end, int low, int high, LS_SIX) {
     const uint8_t *bytes = ls_clamp(data, &at, &end);
-    LS_RETURN_FIRST(0, ls_or(ls_or(LS_EITHER(here, a, b), LS_EITHER(here, c, d)), LS_EITHER(here, e, f)))
     for (; at < end; at++) {
         int byte = bytes[at];
-        if (byte == a || byte == b || byte == c || byte == d || byte == e || byte == f) break;
+        if (byte < low || byte > high || byte == a || byte == b || byte == c || byte == d || byte == e || byte == f) break;
     }
     return at;
+}
+
+LS_INLINE Py_ssize_t ls_find_outside(PyObject *data, Py_ssize_t at, Py_ssize_t end, int low, int high, LS_SIX) {
+    LS_RETURN_FIRST(0, ls_or(ls_at_least(ls_subtract(here, ls_splat(low)), high - low + 1), LS_ANY_OF_SIX))
+    return ls_find_slowly(data, at, end, low, high, a, b, c, d, e, f);
+}
+
+LS_INLINE Py_ssize_t ls_find6(PyObject *data, Py_ssize_t at, Py_ssize_t end, LS_SIX) {
+    LS_RETURN_FIRST(0, LS_ANY_OF_SIX)
+    return ls_find_slowly(data, at, end, 0, 0xFF, a, b, c, d, e, f);
 }
 
 /* The compiler drops the comparisons that repeat. */
@@ -86,16 +105,16 @@ LS_INLINE Py_ssize_t ls_find(PyObject *data, Py_ssize_t at, Py_ssize_t end, int 
 }
 
 LS_INLINE Py_ssize_t ls_find_pair(PyObject *data, Py_ssize_t at, Py_ssize_t end, int first, int a, int b) {
-    const uint8_t *bytes = ls_clamp(data, &at, &end);
     LS_RETURN_FIRST(1, ls_and(ls_equal(here, first), LS_EITHER(LS_NEXT, a, b)))
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
     for (; at + 1 < end; at++)
         if (bytes[at] == first && (bytes[at + 1] == a || bytes[at + 1] == b)) return at;
     return end;
 }
 
 LS_INLINE Py_ssize_t ls_find_joiner(PyObject *data, Py_ssize_t at, Py_ssize_t end, int a, int b, int c) {
-    const uint8_t *bytes = ls_clamp(data, &at, &end);
     LS_RETURN_FIRST(1, ls_and(ls_or(LS_EITHER(here, a, b), ls_equal(here, c)), ls_at_least(LS_NEXT, ' ' + 1)))
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
     for (; at + 1 < end; at++)
         if ((bytes[at] == a || bytes[at] == b || bytes[at] == c) && bytes[at + 1] > ' ') return at;
     return end;
@@ -116,8 +135,8 @@ LS_INLINE Py_ssize_t ls_skip_back(PyObject *data, Py_ssize_t start, Py_ssize_t a
 }
 
 LS_INLINE Py_ssize_t ls_skip_ascii(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
-    const uint8_t *bytes = ls_clamp(data, &at, &end);
     LS_RETURN_FIRST(0, ls_at_least(here, 0x80))
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
     while (at < end && bytes[at] < 0x80) at++;
     return at;
 }
@@ -132,11 +151,13 @@ LS_INLINE int ls_starts_with(PyObject *data, Py_ssize_t at, Py_ssize_t end, PyOb
 }
 
 LS_INLINE int ls_starts_exactly(PyObject *data, Py_ssize_t at, Py_ssize_t end, PyObject *word) {
-    const uint8_t *bytes = ls_clamp(data, &at, &end);
-    Py_ssize_t length = ls_size(word);
+    const uint8_t *bytes = ls_clamp(data, &at, &end), *wanted = ls_bytes(word);
+    Py_ssize_t length = ls_size(word), same = 0;
     if (end - at < length) return 0;
-    for (Py_ssize_t i = 0; i < length; i++)
-        if (bytes[at + i] != ls_bytes(word)[i]) return 0;
+    for (; same + 8 <= length; same += 8)
+        if (memcmp(bytes + at + same, wanted + same, 8)) return 0;
+    for (; same < length; same++)
+        if (bytes[at + same] != wanted[same]) return 0;
     return 1;
 }
 
@@ -195,15 +216,15 @@ LS_INLINE PyObject *ls_join_ascii(PyObject *prefix, PyObject *data, Py_ssize_t s
     return joined;
 }
 
-/* Up to eight bytes as a little-endian word. `room` is how many may be read. */
-LS_INLINE uint64_t ls_word(const uint8_t *at, Py_ssize_t length, Py_ssize_t room) {
+/* The first bytes of a name, one to eight, as a little-endian word. */
+LS_INLINE uint64_t ls_word(PyObject *data, Py_ssize_t at, Py_ssize_t length) {
     uint64_t word = 0;
     if (length > 8) length = 8;
-    if (PY_LITTLE_ENDIAN && room >= 8) {
-        memcpy(&word, at, 8);
+    if (PY_LITTLE_ENDIAN && ls_has_room(data, at, 8)) {
+        memcpy(&word, ls_bytes(data) + at, 8);
         return word & (~(uint64_t)0 >> (64 - 8 * length));
     }
-    while (length--) word = word << 8 | at[length];
+    while (length--) word = word << 8 | ls_bytes(data)[at + length];
     return word;
 }
 
@@ -216,16 +237,14 @@ LS_INLINE uint64_t ls_lower_word(uint64_t word) {
 LS_INLINE int ls_look_up(PyObject *data, Py_ssize_t start, Py_ssize_t end, PyObject *table) {
     const uint8_t *name = ls_clamp(data, &start, &end);
     Py_ssize_t length = end - start;
-    uint64_t word, index;
-    if (length < 1 || length > LS_LONGEST_NAME || ls_size(table) != LS_NAME_SLOTS * LS_SLOT_SIZE) return 0;
-    name += start;
-    word = ls_lower_word(ls_word(name, length, ls_size(data) - start));
-    index = (word + (uint64_t)length) * 0x9E3779B97F4A7C15u >> 54;
-    for (int tries = 0; tries < LS_NAME_SLOTS; tries++, index++) {
-        const uint8_t *slot = ls_bytes(table) + index % LS_NAME_SLOTS * LS_SLOT_SIZE;
-        if (slot[LS_LONGEST_NAME] == length && ls_word(slot, 8, 8) == word) {
+    uint64_t word;
+    if (length < 1 || ls_size(table) != LS_NAME_SLOTS * LS_SLOT_SIZE) return 0;
+    word = ls_lower_word(ls_word(data, start, length));
+    for (size_t index = (word + (uint64_t)length) * 0x9E3779B97F4A7C15u >> 54; index < LS_NAME_SLOTS; index++) {
+        const uint8_t *slot = ls_bytes(table) + index * LS_SLOT_SIZE;
+        if (slot[LS_LONGEST_NAME] == length && ls_word(table, (Py_ssize_t)index * LS_SLOT_SIZE, 8) == word) {
             Py_ssize_t same = 8;
-            while (same < length && ls_lower(name[same]) == slot[same]) same++;
+            while (same < length && same < LS_LONGEST_NAME && ls_lower(name[start + same]) == slot[same]) same++;
             if (same >= length) return slot[LS_SLOT_SIZE - 1];
         }
         if (!slot[LS_LONGEST_NAME]) break;

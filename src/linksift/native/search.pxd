@@ -8,6 +8,9 @@ cdef extern from "search.h":
     Py_ssize_t find6 "ls_find6" (
         bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b, int c, int d, int e, int f
     ) noexcept
+    Py_ssize_t find_outside "ls_find_outside" (
+        bytes data, Py_ssize_t start, Py_ssize_t end, int low, int high, int a, int b, int c, int d, int e, int f
+    ) noexcept
     Py_ssize_t find_pair "ls_find_pair" (bytes data, Py_ssize_t start, Py_ssize_t end, int first, int a, int b) noexcept
     Py_ssize_t find_joiner "ls_find_joiner" (bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b, int c) noexcept
     Py_ssize_t skip "ls_skip" (bytes data, Py_ssize_t start, Py_ssize_t end, bytes classes, int mask) noexcept

@@ -1,7 +1,7 @@
 """The plain Python twin of search.pxd, and the description of what each primitive does.
 
-Every function takes a range `start:end` of `data`, clamps it to the buffer, and never reads outside
-it. A search returns the (clamped) `end` when it finds nothing, so that loops need no special case.
+Every function takes a range `start:end` of `data`, whose `end` is not negative, clamps it to the buffer,
+and never reads outside it. A search returns the (clamped) `end` when it finds nothing, so that loops need no special case.
 """
 
 import re
@@ -11,7 +11,7 @@ from functools import cache
 _NOT_CONTINUATION = bytes(range(0x80)) + bytes(range(0xC0, 0x100))
 
 # A name table is open-addressed. Each slot holds a name padded with zeros, its length and its number.
-NAME_SLOTS = 1024
+NAME_SLOTS = 1024 + 32
 SLOT_SIZE = 32
 LONGEST_NAME = SLOT_SIZE - 2
 
@@ -33,6 +33,11 @@ def _any_of(values: tuple[int, ...], suffix: bytes = b"") -> re.Pattern[bytes]:
 @cache
 def _outside_class(classes: bytes, mask: int) -> re.Pattern[bytes]:
     return re.compile(_byte_set(bytes(byte for byte in range(256) if not classes[byte] & mask)))
+
+
+@cache
+def _outside_range(low: int, high: int, others: tuple[int, ...]) -> re.Pattern[bytes]:
+    return _any_of((*range(low), *range(high + 1, 0x100), *others))
 
 
 def _first(pattern: re.Pattern[bytes], data: bytes, start: int, end: int) -> int:
@@ -66,6 +71,11 @@ def find4(data: bytes, start: int, end: int, a: int, b: int, c: int, d: int) -> 
 def find6(data: bytes, start: int, end: int, a: int, b: int, c: int, d: int, e: int, f: int) -> int:
     """Find any of six bytes."""
     return _first(_any_of((a, b, c, d, e, f)), data, start, end)
+
+
+def find_outside(data: bytes, start: int, end: int, low: int, high: int, *six: int) -> int:
+    """Find a byte that is below `low`, above `high`, or one of six. `low` is not zero."""
+    return _first(_outside_range(low, high, six), data, start, end)
 
 
 def find_pair(data: bytes, start: int, end: int, first: int, a: int, b: int) -> int:
@@ -148,8 +158,6 @@ def _home_slot(name: bytes) -> int:
 
 def name_table(numbers: Mapping[str, int]) -> bytes:
     """Build the table for `look_up` from lower-case names and their numbers, 1 to 255."""
-    if len(numbers) > NAME_SLOTS // 2:
-        raise ValueError("too many names for one table")
     table = bytearray(NAME_SLOTS * SLOT_SIZE)
     for text, number in numbers.items():
         name = text.encode()
@@ -157,7 +165,7 @@ def name_table(numbers: Mapping[str, int]) -> bytes:
             raise ValueError(f"no room in a name table for {text!r}")
         slot = _home_slot(name)
         while table[slot * SLOT_SIZE + LONGEST_NAME]:
-            slot = (slot + 1) % NAME_SLOTS
+            slot += 1
         table[slot * SLOT_SIZE : (slot + 1) * SLOT_SIZE] = name.ljust(LONGEST_NAME, b"\0") + bytes((len(name), number))
     return bytes(table)
 

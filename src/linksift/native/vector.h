@@ -7,8 +7,12 @@
 #if defined(_MSC_VER)
 #include <intrin.h>
 #define LS_INLINE static __forceinline
+#define LS_RARE static __declspec(noinline)
+#define LS_LIKELY(condition) (condition)
 #else
 #define LS_INLINE static inline __attribute__((always_inline, unused))
+#define LS_RARE static __attribute__((noinline, unused))
+#define LS_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #endif
 
 #define LS_WIDTH 16

@@ -2,7 +2,7 @@ cimport cython
 
 from linksift.native cimport search
 
-cdef int SCHEME, HOST, PATH, OPAQUE_PATH, QUERY, FRAGMENT, IN_LABEL
+cdef int SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL
 cdef bytes _CLASSES, _OPAQUE_SCHEMES
 
 
@@ -10,7 +10,7 @@ cdef bytes _CLASSES, _OPAQUE_SCHEMES
 cdef class Resolver:
     cdef readonly str base
     cdef bint _is_web
-    cdef bytes _scheme, _origin, _folder, _before_query, _before_fragment
+    cdef bytes _scheme, _origin, _root, _folder, _before_query, _before_fragment
 
     @cython.locals(data=bytes)
     cpdef str resolve(self, str value)
@@ -25,6 +25,7 @@ cdef Py_ssize_t _after_web_scheme(bytes data, Py_ssize_t start, Py_ssize_t end) 
 cdef str _with_host(bytes prefix, bytes data, Py_ssize_t start, Py_ssize_t host, Py_ssize_t end)
 cdef bint _is_plain_domain(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
 cdef bint _is_plain_path(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
+cdef Py_ssize_t _skip_plain(bytes data, Py_ssize_t at, Py_ssize_t end, int part) except -1
 cdef bint _may_be_dots(bytes data, Py_ssize_t segment, Py_ssize_t end) noexcept
 cdef bint _is_plain_tail(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
 cdef str _opaque(bytes data, Py_ssize_t start, Py_ssize_t colon, Py_ssize_t end)

@@ -13,14 +13,13 @@ _PADDING = CONTROLS_AND_SPACE.decode()
 _VISIBLE = bytes(range(0x21, 0x7F))
 
 # The bytes that the parser copies as they are in each part of a URL.
-SCHEME, HOST, PATH, OPAQUE_PATH, QUERY, FRAGMENT, IN_LABEL = 1, 2, 4, 8, 16, 32, 64
+SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL = 1, 2, 4, 8, 16, 32
 _CLASSES = class_table(
     {
         SCHEME: LOWER_CASE + DIGITS + b"+-.",
         HOST: LOWER_CASE + DIGITS + b"-_.",
         IN_LABEL: LETTERS + DIGITS + b"-_",
-        PATH: _VISIBLE.translate(None, b'"#<>?\\^`{|}'),
-        OPAQUE_PATH: b" " + _VISIBLE.translate(None, b"#?"),
+        PATH: _VISIBLE.translate(None, b'"#<>?\\^`{}'),
         QUERY: _VISIBLE.translate(None, b"\"#'<>"),
         FRAGMENT: _VISIBLE.translate(None, b'"<>`'),
     }
@@ -51,6 +50,7 @@ class Resolver:
         query = search.find(address, path, fragment, ord("?"))
         self._scheme = address[: colon + 1]
         self._origin = address[:path]
+        self._root = address[: path + 1]
         self._folder = address[: address.rfind(b"/", 0, query) + 1]
         self._before_query = address[:query]
         self._before_fragment = address[:fragment]
@@ -77,6 +77,9 @@ class Resolver:
         """Return the URL if it is plain to see, else None."""
         first = search.byte_at(data, start, end)
         if first == ord("h"):
+            if self._is_web and search.starts_exactly(data, start, end, self._root):
+                is_plain = _is_plain_path(data, start + len(self._origin), end)
+                return search.join_ascii(b"", data, start, end) if is_plain else None
             host = _after_web_scheme(data, start, end)
             if host:
                 return _with_host(b"", data, start, host, end)
@@ -99,7 +102,7 @@ class Resolver:
         folder = self._folder
         if search.starts_with(data, start, end, b"./"):
             start += 2
-        while search.starts_with(data, start, end, b"../") and len(folder) > len(self._origin) + 1:
+        while search.starts_with(data, start, end, b"../") and len(folder) > len(self._root):
             folder = folder[: folder.rfind(b"/", 0, -1) + 1]
             start += 3
         if _may_be_dots(data, start, end) or not _is_plain_path(data, start, end):
@@ -138,13 +141,23 @@ def _is_plain_domain(data: bytes, start: int, end: int) -> bool:
 
 def _is_plain_path(data: bytes, start: int, end: int) -> bool:
     """Tell whether a path, with its query and fragment, needs no escaping and has no dot segment."""
-    path_end = search.skip(data, start, end, _CLASSES, PATH)
+    path_end = _skip_plain(data, start, end, PATH)
     slash = search.find_pair(data, start, path_end, ord("/"), ord("."), ord("%"))
     while slash < path_end:
         if _may_be_dots(data, slash + 1, path_end):
             return False
         slash = search.find_pair(data, slash + 1, path_end, ord("/"), ord("."), ord("%"))
     return _is_plain_tail(data, path_end, end)
+
+
+def _skip_plain(data: bytes, at: int, end: int, part: int) -> int:
+    """Pass over the bytes that are plain in the path or the query, at speed over the usual ones."""
+    own = ord("?") if part == PATH else ord("'")
+    while True:
+        at = search.find_outside(data, at, end, ord("$"), ord("z"), own, ord("<"), ord(">"), ord("\\"), ord("^"), ord("`"))
+        if at == end or not _CLASSES[data[at]] & part:
+            return at
+        at += 1
 
 
 def _may_be_dots(data: bytes, segment: int, end: int) -> bool:
@@ -155,7 +168,7 @@ def _may_be_dots(data: bytes, segment: int, end: int) -> bool:
 
 def _is_plain_tail(data: bytes, at: int, end: int) -> bool:
     if search.byte_at(data, at, end) == ord("?"):
-        at = search.skip(data, at, end, _CLASSES, QUERY)
+        at = _skip_plain(data, at + 1, end, QUERY)
     if search.byte_at(data, at, end) == ord("#"):
         at = search.skip(data, at, end, _CLASSES, FRAGMENT)
     return at == end
@@ -166,7 +179,7 @@ def _opaque(data: bytes, start: int, colon: int, end: int) -> str | None:
         return None
     if not search.look_up(data, start, colon, _OPAQUE_SCHEMES):
         return None
-    path_end = search.skip(data, colon, end, _CLASSES, OPAQUE_PATH)
+    path_end = search.find_outside(data, colon, end, ord(" "), ord("~"), ord("#"), ord("?"), 0, 0, 0, 0)
     if search.byte_at(data, path_end - 1, end) == ord(" ") or not _is_plain_tail(data, path_end, end):
         return None
     return search.join_ascii(b"", data, start, end)

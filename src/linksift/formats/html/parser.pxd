@@ -14,32 +14,23 @@ cdef bytes _CLASSES
 cdef class Parser(Tokenizer):
     cdef readonly OpenElements open
     cdef readonly bint is_html, is_svg
+    cdef public bint wants_every_tag
     cdef bint _is_xml, _before_head, _in_frameset, _in_form
     cdef set _root_attributes
 
     cpdef on_element(self)
-    @cython.locals(classes=int)
+    cpdef on_element_end(self)
     cpdef bint on_start_tag(self) except -1
     cpdef on_end_tag(self)
     cpdef str value(self, int name)
 
-    @cython.final
-    cdef bint _html_element(self) except -1
-    @cython.final
-    cdef _foreign_element(self, bint is_svg)
-    @cython.final
+    cdef bint _foreign_element(self, bint is_svg) except -1
     @cython.locals(first=Py_ssize_t, last=Py_ssize_t)
-    cdef int _number(self) except -1
-    @cython.final
+    cdef int _spare_number(self) except -1
     cdef bint _stays_foreign(self) except -1
-    @cython.final
     cdef bint _styles_text(self) except -1
-    @cython.final
     cdef bint _holds_html(self, bint is_svg) except -1
-    @cython.final
     cdef bint _admit(self) except -1
-    @cython.final
     @cython.locals(attribute=Attribute)
     cdef _drop_repeated_attributes(self)
-    @cython.final
     cdef _watch_for_body(self)

@@ -34,11 +34,13 @@ class Parser(Tokenizer):
     """Calls `on_element` for each start tag that a browser would make an element of.
 
     With `is_xml`, as for XHTML, `<script/>` is an empty element and CDATA sections count everywhere.
+    Without `wants_every_tag`, end tags and HTML elements with no known attribute are not reported.
     """
 
     def __init__(self, data: bytes, is_xml: bool = False) -> None:
         Tokenizer.__init__(self, data, 0, len(data))
         self.open = OpenElements()
+        self.wants_every_tag = True
         self.is_html = True
         self.is_svg = False
         self.allows_cdata = self._is_xml = is_xml
@@ -50,59 +52,59 @@ class Parser(Tokenizer):
     def on_element(self) -> None:
         """An element begins. `is_html` and `is_svg` give its namespace; neither means MathML."""
 
+    def on_element_end(self) -> None:
+        """An end tag has been applied."""
+
     def on_start_tag(self) -> bool:
         if self.blank_so_far:
             self._watch_for_body()
         if self.open.in_foreign and self._stays_foreign():
-            self._foreign_element(self.open.in_svg())
+            return self._foreign_element(self.open.in_svg())
+        element = self.element
+        if self._in_frameset and not _CLASSES[element] & IN_FRAMESET:
             return False
-        classes = _CLASSES[self.element]
-        if self._in_frameset and not classes & IN_FRAMESET:
+        if element in (SVG, MATH):
+            return self._foreign_element(element == SVG)
+        if _CLASSES[element] & UNUSUAL and not self._admit():
             return False
-        if self.element == SVG or self.element == MATH:
-            self._foreign_element(self.element == SVG)
-            return False
-        if classes & UNUSUAL and not self._admit():
-            return False
-        return self._html_element()
+        is_empty = self._is_xml and self.self_closing
+        if not is_empty:
+            self.open.open_html(self.element or self._spare_number())
+        self.is_html = True
+        self.is_svg = False
+        self.allows_cdata = self._is_xml
+        if self.attribute_count or self.wants_every_tag:
+            self.on_element()
+        return not is_empty
 
     def on_end_tag(self) -> None:
-        element = self._number()
-        if self.open.in_foreign and (element in (P, BR)):
+        element = self.element or self._spare_number()
+        if self.open.in_foreign and element in (P, BR):
             self.open.leave_foreign_content()
         if not (self.open.in_foreign and self.open.close_foreign(element)):
             self.open.close_html(element)
             if element == FORM and not self.open.has(TEMPLATE):
                 self._in_form = False
         self.allows_cdata = self._is_xml or self.open.in_foreign_content
+        if self.wants_every_tag:
+            self.on_element_end()
 
     def value(self, name: int) -> str:
         """Return the decoded value of the current tag's attribute of that number, or ""."""
         attribute = self.attribute(name)
         return "" if attribute is None else references.decode(self.data, attribute.start, attribute.end, True)
 
-    def _html_element(self) -> bool:
-        is_empty = self._is_xml and self.self_closing
-        if not is_empty:
-            self.open.open_html(self._number())
-        self.is_html = True
-        self.is_svg = False
-        self.allows_cdata = self._is_xml
-        self.on_element()
-        return not is_empty
-
-    def _foreign_element(self, is_svg: bool) -> None:
+    def _foreign_element(self, is_svg: bool) -> bool:
         if not self.self_closing:
-            self.open.open_foreign(self._number(), is_svg, self._holds_html(is_svg))
+            self.open.open_foreign(self.element or self._spare_number(), is_svg, self._holds_html(is_svg))
         self.is_html = False
         self.is_svg = is_svg
         self.allows_cdata = self._is_xml or self.open.in_foreign_content
         self.on_element()
+        return False
 
-    def _number(self) -> int:
+    def _spare_number(self) -> int:
         """Spread unknown names over the spare numbers, so that `</g>` seldom closes a `<path>`."""
-        if self.element:
-            return self.element
         data = self.data
         first = search.byte_at(data, self.name_start, self.name_end) | 0x20
         last = search.byte_at(data, self.name_end - 1, self.name_end) | 0x20

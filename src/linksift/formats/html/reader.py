@@ -16,7 +16,7 @@ def read(content: Content, reading: Reading) -> Document:
     text = reading.decode(content, declared_encoding)
     is_xml = _is_xml(text, reading)
     scanner = Scanner(text, reading, is_xml)
-    scanner.run()
+    scanner.scan()
     document = reading.document("html", scanner.collector.links, text)
     document.base = scanner.collector.resolver.base
     document.title = scanner.title or ""

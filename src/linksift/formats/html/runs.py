@@ -40,8 +40,7 @@ class TextRuns(Parser):
         elif self.element == _WBR and self._run_end == self.tag_start:
             self._run_end = self.tag_end
 
-    def on_end_tag(self) -> None:
-        super().on_end_tag()
+    def on_element_end(self) -> None:
         if self.element == _A:
             self._in_link = self.open.has(_A)
 

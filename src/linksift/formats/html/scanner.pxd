@@ -28,41 +28,25 @@ cdef class Scanner(Parser):
     cdef ExcerptBuilder _svg_style
     cdef dict _rels, _link_roles
 
-    cpdef run(self)
     cpdef on_element(self)
-    cpdef on_end_tag(self)
+    cpdef on_element_end(self)
     cpdef on_text(self, Py_ssize_t start, Py_ssize_t end)
     cpdef on_cdata(self, Py_ssize_t start, Py_ssize_t end)
     cpdef on_content(self, Py_ssize_t start, Py_ssize_t end)
 
-    @cython.final
-    @cython.locals(own_rules=list, attribute=Attribute, rule=tuple)
+    @cython.locals(own_rules=list, attribute=Attribute, rule=tuple, role=Role)
     cdef _read_attributes(self)
-    @cython.final
     cdef _read_value(self, Attribute attribute, Role role, syntax)
-    @cython.final
-    @cython.locals(link=Link)
+    @cython.locals(link=Link, has_alt=bint)
     cdef _describe(self, Py_ssize_t first)
-    @cython.final
     cdef _set_text(self, Link link, Py_ssize_t start, Py_ssize_t end)
-    @cython.final
-    cdef bint _anchor_was_closed(self) except -1
-    @cython.final
     cdef _end_anchor(self, Py_ssize_t end)
-    @cython.final
     cdef _end_svg_style(self)
-    @cython.final
     @cython.locals(name=str)
     cdef _read_meta(self, Attribute content)
-    @cython.final
     cdef _read_likely_url(self, Attribute attribute, Role role)
-    @cython.final
     cdef _read_base(self, Attribute attribute, Role role)
-    @cython.final
     cdef tuple _rel(self)
-    @cython.final
     cdef Role _link_role(self)
-    @cython.final
     cdef Role _on_this_element(self, Role role)
-    @cython.final
     cdef str _element_name(self)

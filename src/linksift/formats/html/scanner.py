@@ -27,7 +27,7 @@ _COMMON_RULES, _NO_RULES = rules.COMMON_RULES, rules.NO_RULES
 
 
 class Scanner(Parser):
-    """After `run`, it holds the links, the title, the metadata and the `srcdoc` documents."""
+    """After `scan`, it holds the links, the title, the metadata and the `srcdoc` documents."""
 
     def __init__(self, text: Text, reading: Reading, is_xml: bool) -> None:
         Parser.__init__(self, text.utf8, is_xml)
@@ -43,26 +43,29 @@ class Scanner(Parser):
         self._rels: dict[bytes, tuple[str, ...]] = {}
         self._link_roles: dict[tuple[tuple[str, ...], str], Role] = {}
 
-    def run(self) -> None:
-        Parser.run(self)
-        self._end_svg_style()
+    def scan(self) -> None:
+        """Read the document."""
+        self.run()
+        if self._svg_style is not None:
+            self._end_svg_style()
         self._end_anchor(self.end)
 
     def on_element(self) -> None:
-        self._end_svg_style()
-        if self._anchor_start and (self.element == A or self._anchor_was_closed()):
-            self._end_anchor(self.tag_start)
+        if self.wants_every_tag:
+            self.on_element_end()
         if self.attribute_count:
             self._read_attributes()
         if self.element == STYLE and self.is_svg and not self.self_closing:
             self._svg_style = ExcerptBuilder(self._text)
-            self.wants_text = True
+            self.wants_text = self.wants_every_tag = True
 
-    def on_end_tag(self) -> None:
-        Parser.on_end_tag(self)
-        self._end_svg_style()
-        if self._anchor_start and (self.element == A or self._anchor_was_closed()):
+    def on_element_end(self) -> None:
+        """Any tag ends the sheet of an SVG `<style>`, and many can end a link's text."""
+        if self._svg_style is not None:
+            self._end_svg_style()
+        if self._anchor_start and (self.element == A or not (self.open.in_foreign or self.open.has(A))):
             self._end_anchor(self.tag_start)
+        self.wants_every_tag = self._anchor_start != 0
 
     def on_text(self, start: int, end: int) -> None:
         if self._svg_style is not None:
@@ -127,15 +130,13 @@ class Scanner(Parser):
             self._anchor_first = first
             self._anchor_last = len(found)
             self._anchor_start = self.tag_end
+            self.wants_every_tag = True
 
     def _set_text(self, link: Link, start: int, end: int) -> None:
         if links.text_of(link) is self._text:
             links.set_text_span(link, start, end)
         else:  # It stands in an excerpt, which does not hold the markup around it.
             links.set_text(link, visible.visible_text(self.data, start, end))
-
-    def _anchor_was_closed(self) -> bool:
-        return not self.open.has(A) and not self.open.in_foreign
 
     def _end_anchor(self, end: int) -> None:
         for index in range(self._anchor_first, self._anchor_last):
@@ -146,6 +147,7 @@ class Scanner(Parser):
         if self._svg_style is not None:
             self.collector.add_escaped_style_sheet(self._svg_style.build((escape_markup,)))
             self._svg_style = None
+            self.wants_text = False
 
     def _read_meta(self, content: Attribute) -> None:
         header = self.value(HTTP_EQUIV).strip().lower()

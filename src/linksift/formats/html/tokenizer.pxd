@@ -2,8 +2,9 @@ cimport cython
 
 from linksift.native cimport search
 
-cdef int SPACE, TAG_NAME, ATTRIBUTE_NAME, UNQUOTED_VALUE, BETWEEN_ATTRIBUTES, SCRIPT, PLAINTEXT
+cdef int SPACE, TAG_NAME, UNQUOTED_VALUE, SCRIPT, PLAINTEXT
 cdef bytes _CLASSES, _ELEMENT_TABLE, _HOLDS_TEXT
+cdef list _END_TAGS
 
 
 @cython.final
@@ -20,6 +21,7 @@ cdef class Tokenizer:
     cdef readonly int element
     cdef readonly list attributes
     cdef bytes _attribute_names
+    cdef unsigned long long _names_seen
 
     cpdef bint on_start_tag(self) except -1
     cpdef on_end_tag(self)
@@ -31,25 +33,24 @@ cdef class Tokenizer:
     @cython.locals(attribute=Attribute)
     cpdef Attribute attribute(self, int name)
 
-    @cython.final
-    cdef bint _opens_markup(self, bytes data, Py_ssize_t at) noexcept
-    @cython.final
-    cdef Py_ssize_t _markup(self, bytes data, Py_ssize_t at) except -1
-    @cython.final
-    cdef Py_ssize_t _start_tag(self, bytes data, Py_ssize_t name_start) except -1
-    @cython.final
-    cdef bint _read_tag(self, bytes data, Py_ssize_t name_start) except -1
-    @cython.final
-    cdef Py_ssize_t _read_attribute(self, bytes data, Py_ssize_t at, Py_ssize_t end) except -1
-    @cython.final
-    @cython.locals(attribute=Attribute)
-    cdef _keep_attribute(self, int name, Py_ssize_t start, Py_ssize_t end, int quote)
-    @cython.final
-    cdef Py_ssize_t _comment(self, bytes data, Py_ssize_t start) except -1
-    @cython.final
-    cdef Py_ssize_t _cdata(self, bytes data, Py_ssize_t start) except -1
 
-
+cdef bint _opens_markup(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
+@cython.locals(is_end_tag=bint)
+cdef Py_ssize_t _read_markup(Tokenizer tag, bytes data, Py_ssize_t at, Py_ssize_t end) except -1
+cdef Py_ssize_t _read_tag(Tokenizer tag, bytes data, Py_ssize_t name_start, Py_ssize_t end) except -1
+cdef Py_ssize_t _name_end(bytes data, Py_ssize_t start, Py_ssize_t end, int stop) noexcept
+cdef Py_ssize_t _read_attribute(Tokenizer tag, bytes data, Py_ssize_t name_start, Py_ssize_t end) except -1
+cdef Py_ssize_t _closing_quote(bytes data, Py_ssize_t at, Py_ssize_t end, int quote) noexcept
+@cython.locals(attribute=Attribute)
+cdef _keep_attribute(Tokenizer tag, int name, Py_ssize_t start, Py_ssize_t end, int quote)
+@cython.locals(bit=cython.ulonglong)
+cdef unsigned long long _bit(int name) noexcept
+cdef Py_ssize_t _read_content(Tokenizer tag, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
+@cython.locals(close=Py_ssize_t)
+cdef Py_ssize_t _read_declaration(Tokenizer tag, bytes data, Py_ssize_t at, Py_ssize_t end) except -1
+cdef Py_ssize_t _read_comment(Tokenizer tag, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
+cdef Py_ssize_t _skip_spaces(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
+cdef bint _is_space(int byte) noexcept
 cdef bint _is_letter(int byte) noexcept
 cdef bint _follows_dashes(bytes data, Py_ssize_t at) noexcept
 cdef bint _is_tag(bytes data, Py_ssize_t at, Py_ssize_t end, bytes opening) noexcept

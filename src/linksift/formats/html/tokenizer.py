@@ -7,16 +7,11 @@ from linksift.formats.html.names import ATTRIBUTE_TABLE, ELEMENT, ELEMENT_TABLE,
 from linksift.native import search
 from linksift.native.classes import WHITESPACE, all_but, class_table
 
-SPACE, TAG_NAME, ATTRIBUTE_NAME, UNQUOTED_VALUE, BETWEEN_ATTRIBUTES = 1, 2, 4, 8, 16
+SPACE, TAG_NAME, UNQUOTED_VALUE = 1, 2, 4
 _CLASSES = class_table(
-    {
-        SPACE: WHITESPACE,
-        TAG_NAME: all_but(WHITESPACE + b"/>"),
-        ATTRIBUTE_NAME: all_but(WHITESPACE + b"/>="),
-        UNQUOTED_VALUE: all_but(WHITESPACE + b">"),
-        BETWEEN_ATTRIBUTES: WHITESPACE + b"/",
-    }
+    {SPACE: WHITESPACE, TAG_NAME: all_but(WHITESPACE + b"/>"), UNQUOTED_VALUE: all_but(WHITESPACE + b">")}
 )
+_END_TAGS = [f"</{name}".encode() for name in ELEMENTS]
 _ELEMENT_TABLE = ELEMENT_TABLE
 _HOLDS_TEXT = element_classes({1: "iframe noembed noframes plaintext script style textarea title xmp"})
 SCRIPT, PLAINTEXT = ELEMENT["script"], ELEMENT["plaintext"]
@@ -53,6 +48,7 @@ class Tokenizer:
         self.attribute_count = 0
         self.attributes: list[Attribute] = []
         self._attribute_names = attribute_names
+        self._names_seen = 0
 
     def on_start_tag(self) -> bool:
         """Return whether an element such as `script` switches the tokenizer to text, as it does in HTML."""
@@ -81,14 +77,14 @@ class Tokenizer:
             at = search.find(data, at, self.end, ord("<"))
             if at >= self.end:
                 break
-            if not self._opens_markup(data, at):
+            if not _opens_markup(data, at, self.end):
                 at += 1
                 continue
             if self.blank_so_far:
                 self.blank_so_far = search.skip(data, text_start, at, _CLASSES, SPACE) == at
             if self.wants_text and text_start < at:
                 self.on_text(text_start, at)
-            text_start = at = self._markup(data, at)
+            text_start = at = _read_markup(self, data, at, self.end)
         if self.wants_text and text_start < self.end:
             self.on_text(text_start, self.end)
 
@@ -98,121 +94,159 @@ class Tokenizer:
 
     def attribute(self, name: int) -> Attribute | None:
         """Return the current tag's attribute of that number."""
-        for index in range(self.attribute_count):
-            attribute = self.attributes[index]
-            if attribute.name == name:
-                return attribute
+        if self._names_seen & _bit(name):
+            for index in range(self.attribute_count):
+                attribute = self.attributes[index]
+                if attribute.name == name:
+                    return attribute
         return None
 
-    def _opens_markup(self, data: bytes, at: int) -> bool:
-        following = search.byte_at(data, at + 1, self.end)
-        if following == ord("/"):
-            return at + 2 < self.end
-        return _is_letter(following) or following == ord("!") or following == ord("?")
 
-    def _markup(self, data: bytes, at: int) -> int:
-        """Read the tag, comment or declaration at `at`, and return where it ends."""
-        end = self.end
-        following = search.byte_at(data, at + 1, end)
-        self.tag_start = at
-        if _is_letter(following):
-            return self._start_tag(data, at + 1)
-        if following == ord("/") and _is_letter(search.byte_at(data, at + 2, end)):
-            if not self._read_tag(data, at + 2):
-                return end
-            self.on_end_tag()
-            return self.tag_end
-        if search.starts_exactly(data, at, end, b"<!--"):
-            return self._comment(data, at + 4)
-        if self.allows_cdata and search.starts_exactly(data, at, end, b"<![CDATA["):
-            return self._cdata(data, at + 9)
-        return search.find(data, at, end, ord(">")) + 1  # A doctype or a bogus comment.
+# The states are functions and not methods, because the C compiler can inline only those.
+# Each returns where it ends.
 
-    def _start_tag(self, data: bytes, name_start: int) -> int:
-        if not self._read_tag(data, name_start):
-            return self.end
-        if not self.on_start_tag() or not _HOLDS_TEXT[self.element]:
-            return self.tag_end
-        if self.element == SCRIPT:
-            content_end = _script_end(data, self.tag_end, self.end)
-        elif self.element == PLAINTEXT:
-            content_end = self.end
-        else:
-            content_end = _raw_text_end(data, self.tag_end, self.end, b"</" + ELEMENTS[self.element].encode())
-        self.on_content(self.tag_end, content_end)
-        return content_end
 
-    def _read_tag(self, data: bytes, name_start: int) -> bool:
-        """Fill the fields. A tag that the input ends in is dropped: then return False."""
-        end = self.end
-        at = search.skip(data, name_start + 1, end, _CLASSES, TAG_NAME)
-        self.name_start = name_start
-        self.name_end = at
-        self.element = search.look_up(data, name_start, at, _ELEMENT_TABLE)
-        self.attribute_count = 0
-        while True:
-            gap = at
-            at = search.skip(data, at, end, _CLASSES, BETWEEN_ATTRIBUTES)
-            if at >= end:
-                return False
-            if search.byte_at(data, at, end) == ord(">"):
-                self.self_closing = at > gap and search.byte_at(data, at - 1, end) == ord("/")
-                self.tag_end = at + 1
-                return True
-            at = self._read_attribute(data, at, end)
+def _opens_markup(data: bytes, at: int, end: int) -> bool:
+    following = search.byte_at(data, at + 1, end)
+    if following == ord("/"):
+        return at + 2 < end
+    return _is_letter(following) or following == ord("!") or following == ord("?")
 
-    def _read_attribute(self, data: bytes, at: int, end: int) -> int:
-        name_end = search.skip(data, at + 1, end, _CLASSES, ATTRIBUTE_NAME)
-        name = search.look_up(data, at, name_end, self._attribute_names)
-        quote = 0
-        start = value_end = after = name_end
-        equals = search.skip(data, name_end, end, _CLASSES, SPACE)
-        if search.byte_at(data, equals, end) == ord("="):
-            start = search.skip(data, equals + 1, end, _CLASSES, SPACE)
-            first = search.byte_at(data, start, end)
-            if first == ord('"') or first == ord("'"):
-                quote = first
-                start += 1
-                value_end = search.find(data, start, end, quote)
-                after = value_end + 1
-            else:
-                value_end = after = search.skip(data, start, end, _CLASSES, UNQUOTED_VALUE)
-        if name:
-            self._keep_attribute(name, start, value_end, quote)
-        return after
 
-    def _keep_attribute(self, name: int, start: int, end: int, quote: int) -> None:
-        if self.attribute(name) is not None:
-            return
-        if self.attribute_count == len(self.attributes):
-            self.attributes.append(Attribute.__new__(Attribute))
-        attribute = self.attributes[self.attribute_count]
-        attribute.name = name
-        attribute.start = start
-        attribute.end = end
-        attribute.quote = quote
-        self.attribute_count += 1
-
-    def _comment(self, data: bytes, start: int) -> int:
-        end = self.end
-        close = search.find(data, start, end, ord(">"))
-        while close < end:
-            # The opener's dashes count for `-->`, which makes `<!-->` a whole comment, but not for `--!>`.
-            if _follows_dashes(data, close):
-                self.on_comment(start, max(start, close - 2))
-                return close + 1
-            if close - 3 >= start and search.starts_exactly(data, close - 3, end, b"--!"):
-                self.on_comment(start, close - 3)
-                return close + 1
-            close = search.find(data, close + 1, end, ord(">"))
-        self.on_comment(start, end)
+def _read_markup(tag: Tokenizer, data: bytes, at: int, end: int) -> int:
+    is_end_tag = search.byte_at(data, at + 1, end) == ord("/")
+    name_start = at + 2 if is_end_tag else at + 1
+    if not _is_letter(search.byte_at(data, name_start, end)):
+        return _read_declaration(tag, data, at, end)
+    tag.tag_start = at
+    tag.tag_end = _read_tag(tag, data, name_start, end)
+    if tag.tag_end > end:  # A tag that the input ends in is dropped.
         return end
+    if is_end_tag:
+        tag.on_end_tag()
+    elif tag.on_start_tag() and _HOLDS_TEXT[tag.element]:
+        return _read_content(tag, data, tag.tag_end, end)
+    return tag.tag_end
 
-    def _cdata(self, data: bytes, start: int) -> int:
-        close = data.find(b"]]>", start, self.end)
-        close = self.end if close < 0 else close
-        self.on_cdata(start, close)
+
+def _read_tag(tag: Tokenizer, data: bytes, name_start: int, end: int) -> int:
+    at = _name_end(data, name_start, end, ord(">"))
+    tag.name_start = name_start
+    tag.name_end = at
+    tag.element = search.look_up(data, name_start, at, _ELEMENT_TABLE)
+    tag.attribute_count = 0
+    tag._names_seen = 0
+    tag.self_closing = False
+    while True:
+        byte = search.byte_at(data, at, end)
+        if byte == ord(">") or byte < 0:
+            return at + 1
+        if byte == ord("/") or _is_space(byte):
+            at += 1
+            tag.self_closing = byte == ord("/")
+        else:
+            at = _read_attribute(tag, data, at, end)
+            tag.self_closing = False
+
+
+def _name_end(data: bytes, start: int, end: int, stop: int) -> int:
+    """A name runs from its first byte, whatever that is, to whitespace, `/`, `>` or `stop`."""
+    at = start
+    while True:
+        at = search.find_outside(data, at + 1, end, ord("!"), 0xFF, ord("/"), ord(">"), stop, stop, stop, stop)
+        byte = search.byte_at(data, at, end)
+        if byte >= ord(" ") or byte < 0 or _is_space(byte):
+            return at
+
+
+def _read_attribute(tag: Tokenizer, data: bytes, name_start: int, end: int) -> int:
+    name_end = _name_end(data, name_start, end, ord("="))
+    quote = 0
+    start = value_end = after = name_end
+    equals = _skip_spaces(data, name_end, end)
+    if search.byte_at(data, equals, end) == ord("="):
+        start = _skip_spaces(data, equals + 1, end)
+        first = search.byte_at(data, start, end)
+        if first == ord('"') or first == ord("'"):
+            quote = first
+            start += 1
+            value_end = _closing_quote(data, start, end, quote)
+            after = value_end + 1
+        else:
+            value_end = after = search.skip(data, start, end, _CLASSES, UNQUOTED_VALUE)
+    name = search.look_up(data, name_start, name_end, tag._attribute_names)
+    if name:
+        _keep_attribute(tag, name, start, value_end, quote)
+    return after
+
+
+def _closing_quote(data: bytes, at: int, end: int, quote: int) -> int:
+    return search.find(data, at, end, ord('"')) if quote == ord('"') else search.find(data, at, end, ord("'"))
+
+
+def _keep_attribute(tag: Tokenizer, name: int, start: int, end: int, quote: int) -> None:
+    if tag._names_seen & _bit(name) and tag.attribute(name) is not None:
+        return
+    if tag.attribute_count == len(tag.attributes):
+        tag.attributes.append(Attribute.__new__(Attribute))
+    attribute = tag.attributes[tag.attribute_count]
+    attribute.name = name
+    attribute.start = start
+    attribute.end = end
+    attribute.quote = quote
+    tag.attribute_count += 1
+    tag._names_seen |= _bit(name)
+
+
+def _bit(name: int) -> int:
+    """Names may share a bit, so a set one only means that the name is worth looking for."""
+    bit = 1
+    return bit << (name & 63)
+
+
+def _read_content(tag: Tokenizer, data: bytes, start: int, end: int) -> int:
+    if tag.element == SCRIPT:
+        end = _script_end(data, start, end)
+    elif tag.element != PLAINTEXT:
+        end = _raw_text_end(data, start, end, _END_TAGS[tag.element])
+    tag.on_content(start, end)
+    return end
+
+
+def _read_declaration(tag: Tokenizer, data: bytes, at: int, end: int) -> int:
+    if search.starts_exactly(data, at, end, b"<!--"):
+        return _read_comment(tag, data, at + 4, end)
+    if tag.allows_cdata and search.starts_exactly(data, at, end, b"<![CDATA["):
+        close = data.find(b"]]>", at, end)
+        close = end if close < 0 else close
+        tag.on_cdata(at + 9, close)
         return close + 3
+    return search.find(data, at, end, ord(">")) + 1  # A doctype or a bogus comment.
+
+
+def _read_comment(tag: Tokenizer, data: bytes, start: int, end: int) -> int:
+    close = search.find(data, start, end, ord(">"))
+    while close < end:
+        # The opener's dashes count for `-->`, which makes `<!-->` a whole comment, but not for `--!>`.
+        if _follows_dashes(data, close):
+            tag.on_comment(start, max(start, close - 2))
+            return close + 1
+        if close - 3 >= start and search.starts_exactly(data, close - 3, end, b"--!"):
+            tag.on_comment(start, close - 3)
+            return close + 1
+        close = search.find(data, close + 1, end, ord(">"))
+    tag.on_comment(start, end)
+    return end
+
+
+def _skip_spaces(data: bytes, at: int, end: int) -> int:
+    while _is_space(search.byte_at(data, at, end)):
+        at += 1
+    return at
+
+
+def _is_space(byte: int) -> bool:
+    return byte <= ord(" ") and byte in (ord(" "), ord("\n"), ord("\t"), ord("\r"), ord("\f"))
 
 
 def _is_letter(byte: int) -> bool:
