@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
+from Cython.Compiler.Options import get_directive_defaults
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
@@ -13,7 +14,11 @@ SOURCE = Path("src")
 NATIVE = SOURCE / "linksift" / "native"
 # The C types come from the .pxd files, and locals take theirs from what is assigned to them. The
 # annotations are for mypy. Bounds checks stay on.
-DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": True, "boundscheck": True}
+DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": True, "auto_pickle": False}
+# No compiled object is ever part of a cycle, and untracked links spare the collector a walk over each.
+# Cython has this directive only as a decorator, which plain Python could not import.
+get_directive_defaults()["no_gc"] = True
+GCC_FLAGS = ["-O3", "-g0", "-fno-plt", "-finline-limit=1000"]
 
 
 def extension(declarations: Path) -> Extension:
@@ -22,7 +27,7 @@ def extension(declarations: Path) -> Extension:
         [declarations.with_suffix(".py").as_posix()],
         include_dirs=[NATIVE.as_posix()],
         depends=[header.as_posix() for header in NATIVE.glob("*.h")],
-        extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g0", "-fno-plt"],
+        extra_compile_args=[] if sys.platform == "win32" else GCC_FLAGS,
     )
 
 

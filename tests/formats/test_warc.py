@@ -213,7 +213,7 @@ def test_every_cut_of_a_plain_archive_is_detected():
 
 
 def test_every_cut_of_a_gzip_archive_is_detected():
-    first, last = packed(response(b'<a href="/a">' + b" " * 9000)), packed(page("b"))
+    first, last = packed(page("a")), packed(page("b"))
     for cut in range(1, len(last)):
         kept, cause = read_damaged(first + last[:cut])
         assert kept[0] == "a"

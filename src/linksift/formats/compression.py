@@ -2,6 +2,9 @@
 
 import io
 import zlib
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, BinaryIO
 
 from linksift.errors import FormatError
@@ -15,11 +18,20 @@ _GZIP_WINDOW = 16 + zlib.MAX_WBITS
 _PACKED_PER_ALLOWANCE = 4 * MIB
 
 
+@cache
+def _fastest_zlib() -> ModuleType:
+    """ISA-L, which the `warc` extra brings, inflates twice as fast."""
+    try:
+        return import_module("isal.isal_zlib")
+    except ImportError:
+        return zlib
+
+
 class _Gunzip(io.RawIOBase):
     def __init__(self, file: BinaryIO, limits: Limits) -> None:
         self._file = file
         self._limits = limits
-        self._member = zlib.decompressobj(_GZIP_WINDOW)
+        self._member = _fastest_zlib().decompressobj(_GZIP_WINDOW)
         self._waiting = b""
         self._packed = self._unpacked = 0
 
@@ -41,8 +53,8 @@ class _Gunzip(io.RawIOBase):
             if self._member.eof and not self._next_member():
                 return b""
             try:
-                piece = self._member.decompress(self._waiting, size)
-            except zlib.error as error:
+                piece: bytes = self._member.decompress(self._waiting, size)
+            except _fastest_zlib().error as error:
                 raise FormatError(f"the gzip data is corrupt ({error})") from None
             self._waiting = self._member.unused_data if self._member.eof else self._member.unconsumed_tail
             if piece:
@@ -56,7 +68,7 @@ class _Gunzip(io.RawIOBase):
             if not self._refill():
                 return False
         self._waiting = following
-        self._member = zlib.decompressobj(_GZIP_WINDOW)
+        self._member = _fastest_zlib().decompressobj(_GZIP_WINDOW)
         return True
 
     def _refill(self) -> bool:

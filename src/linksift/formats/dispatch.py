@@ -1,10 +1,11 @@
 """Hand bytes or an open file to the right reader."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, BinaryIO, cast
 
-from linksift.errors import LinksiftError
+from linksift.errors import FormatError, LinksiftError
 from linksift.formats.compression import GZIP_MAGIC, gunzip
 from linksift.formats.detection import HEAD_SIZE, detect
 from linksift.formats.reading import Content, Reading
@@ -90,9 +91,9 @@ def _read_whole(file: BinaryIO, reading: Reading) -> bytes:
 class _Replay(io.RawIOBase):
     """A file with its first bytes put back. It passes on what has arrived, so a live pipe is not held up."""
 
-    def __init__(self, head: bytes, file: BinaryIO) -> None:
+    def __init__(self, head: bytes, read: Callable[[int], bytes]) -> None:
         self._head = head
-        self._read = getattr(file, "read1", file.read)
+        self._read = read
 
     def readable(self) -> bool:
         return True
@@ -107,6 +108,17 @@ class _Replay(io.RawIOBase):
 
 def _peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
     head = b""
-    while len(head) < HEAD_SIZE and (piece := file.read(HEAD_SIZE - len(head))):
-        head += piece
-    return head, io.BufferedReader(_Replay(head, file))
+    read: Callable[[int], bytes] = getattr(file, "read1", file.read)
+    try:
+        while len(head) < HEAD_SIZE and (piece := read(HEAD_SIZE - len(head))):
+            head += piece
+    except FormatError as damage:
+        if not head:
+            raise
+        # What comes before the damage is still read.
+        read = partial(_fail, damage)
+    return head, io.BufferedReader(_Replay(head, read), 64 * 1024)
+
+
+def _fail(error: FormatError, size: int) -> bytes:
+    raise error

@@ -44,7 +44,9 @@ def extract(
         LinksiftError: The document cannot be read, or an option is wrong.
     """
     options = make_options(include, bare_domains, join_lines, schemes, limits)
-    return _parse(data, format, start_reading(options, None, base, encoding)).links
+    reading = start_reading(options, None, base, encoding)
+    reading.links_only = True
+    return _parse(data, format, reading).links
 
 
 def parse(

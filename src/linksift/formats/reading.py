@@ -28,7 +28,7 @@ class Tally:
 class Reading:
     """One document being read. `page` is its parsed address; `encoding` is a header's or the user's label."""
 
-    __slots__ = ("base", "depth", "encoding", "options", "packed", "page", "part", "source", "tally")
+    __slots__ = ("base", "depth", "encoding", "links_only", "options", "packed", "page", "part", "source", "tally")
 
     def __init__(
         self, options: Options, source: str | None = None, page: str | None = None, encoding: str | None = None
@@ -40,6 +40,7 @@ class Reading:
         self.encoding = encoding
         self.part = ""
         self.packed = False
+        self.links_only = False  # No one will look at the title or the metadata.
         self.depth = 0
         self.tally = Tally()
 

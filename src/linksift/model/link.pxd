@@ -5,9 +5,7 @@ from linksift.model.text cimport Text
 from linksift.native cimport search
 
 
-# A link is never part of a cycle, and untracked objects spare the collector a walk over each.
 @cython.final
-@cython.no_gc
 cdef class Link:
     cdef str _url, _raw, _text
     cdef tuple _rel, _position

@@ -104,6 +104,12 @@ LS_INLINE Py_ssize_t ls_find(PyObject *data, Py_ssize_t at, Py_ssize_t end, int 
     return ls_find2(data, at, end, byte, byte);
 }
 
+LS_INLINE Py_ssize_t ls_find_far(PyObject *data, Py_ssize_t at, Py_ssize_t end, int byte) {
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    const uint8_t *found = (const uint8_t *)memchr(bytes + at, byte, (size_t)(end - at));
+    return found ? found - bytes : end;
+}
+
 LS_INLINE Py_ssize_t ls_find_pair(PyObject *data, Py_ssize_t at, Py_ssize_t end, int first, int a, int b) {
     LS_RETURN_FIRST(1, ls_and(ls_equal(here, first), LS_EITHER(LS_NEXT, a, b)))
     const uint8_t *bytes = ls_clamp(data, &at, &end);
@@ -216,40 +222,43 @@ LS_INLINE PyObject *ls_join_ascii(PyObject *prefix, PyObject *data, Py_ssize_t s
     return joined;
 }
 
-/* The first bytes of a name, one to eight, as a little-endian word. */
-LS_INLINE uint64_t ls_word(PyObject *data, Py_ssize_t at, Py_ssize_t length) {
+/* The first bytes of a name, eight at most, as a little-endian word. Eight must be readable. */
+LS_INLINE uint64_t ls_word(const uint8_t *name, Py_ssize_t length) {
     uint64_t word = 0;
-    if (length > 8) length = 8;
-    if (PY_LITTLE_ENDIAN && ls_has_room(data, at, 8)) {
-        memcpy(&word, ls_bytes(data) + at, 8);
-        return word & (~(uint64_t)0 >> (64 - 8 * length));
-    }
-    while (length--) word = word << 8 | ls_bytes(data)[at + length];
-    return word;
+    if (PY_LITTLE_ENDIAN) memcpy(&word, name, 8);
+    else for (int i = 0; i < 8; i++) word |= (uint64_t)name[i] << 8 * i;
+    return length < 8 ? word & (((uint64_t)1 << 8 * length) - 1) : word;
 }
 
-LS_INLINE uint64_t ls_lower_word(uint64_t word) {
-    const uint64_t each = 0x0101010101010101u, seven_bits = word & 0x7F * each;
-    uint64_t upper = (seven_bits + (0x80 - 'A') * each) & ~(seven_bits + (0x7F - 'Z') * each) & ~word & 0x80 * each;
-    return word | upper >> 2;
+LS_RARE int ls_is_name(const uint8_t *slot, const uint8_t *name, Py_ssize_t length) {
+    while (length && ls_lower(name[length - 1]) == slot[length - 1]) length--;
+    return !length;
+}
+
+/* `name` has 1 to LS_LONGEST_NAME bytes, and room for at least eight. */
+LS_INLINE int ls_probe(const uint8_t *table, const uint8_t *name, Py_ssize_t length) {
+    uint64_t word = ls_word(name, length);
+    size_t index = ((word | 0x2020202020202020u) + (uint64_t)length) * 0x9E3779B97F4A7C15u >> 54;
+    const uint8_t *slot = table + index * LS_SLOT_SIZE, *end = table + LS_NAME_SLOTS * LS_SLOT_SIZE;
+    for (; slot < end && slot[LS_LONGEST_NAME]; slot += LS_SLOT_SIZE)
+        if (slot[LS_LONGEST_NAME] == length && ((length <= 8 && ls_word(slot, 8) == word) || ls_is_name(slot, name, length)))
+            return slot[LS_SLOT_SIZE - 1];
+    return 0;
+}
+
+LS_RARE int ls_look_up_slowly(PyObject *data, Py_ssize_t start, Py_ssize_t end, PyObject *table) {
+    const uint8_t *bytes = ls_clamp(data, &start, &end);
+    uint8_t name[LS_SLOT_SIZE] = {0};
+    if (end == start || end - start > LS_LONGEST_NAME) return 0;
+    memcpy(name, bytes + start, (size_t)(end - start));
+    return ls_probe(ls_bytes(table), name, end - start);
 }
 
 LS_INLINE int ls_look_up(PyObject *data, Py_ssize_t start, Py_ssize_t end, PyObject *table) {
-    const uint8_t *name = ls_clamp(data, &start, &end);
-    Py_ssize_t length = end - start;
-    uint64_t word;
-    if (length < 1 || ls_size(table) != LS_NAME_SLOTS * LS_SLOT_SIZE) return 0;
-    word = ls_lower_word(ls_word(data, start, length));
-    for (size_t index = (word + (uint64_t)length) * 0x9E3779B97F4A7C15u >> 54; index < LS_NAME_SLOTS; index++) {
-        const uint8_t *slot = ls_bytes(table) + index * LS_SLOT_SIZE;
-        if (slot[LS_LONGEST_NAME] == length && ls_word(table, (Py_ssize_t)index * LS_SLOT_SIZE, 8) == word) {
-            Py_ssize_t same = 8;
-            while (same < length && same < LS_LONGEST_NAME && ls_lower(name[start + same]) == slot[same]) same++;
-            if (same >= length) return slot[LS_SLOT_SIZE - 1];
-        }
-        if (!slot[LS_LONGEST_NAME]) break;
-    }
-    return 0;
+    if (!LS_LIKELY(ls_size(table) == LS_NAME_SLOTS * LS_SLOT_SIZE)) return 0;
+    if (ls_has_room(data, start, LS_SLOT_SIZE) && LS_LIKELY((size_t)end - (size_t)start - 1 < LS_LONGEST_NAME))
+        return ls_probe(ls_bytes(table), ls_bytes(data) + start, end - start);
+    return ls_look_up_slowly(data, start, end, table);
 }
 
 #endif

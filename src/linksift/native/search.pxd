@@ -3,6 +3,7 @@
 cdef extern from "search.h":
     int byte_at "ls_byte_at" (bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
     Py_ssize_t find "ls_find" (bytes data, Py_ssize_t start, Py_ssize_t end, int byte) noexcept
+    Py_ssize_t find_far "ls_find_far" (bytes data, Py_ssize_t start, Py_ssize_t end, int byte) noexcept
     Py_ssize_t find2 "ls_find2" (bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b) noexcept
     Py_ssize_t find4 "ls_find4" (bytes data, Py_ssize_t start, Py_ssize_t end, int a, int b, int c, int d) noexcept
     Py_ssize_t find6 "ls_find6" (

@@ -58,6 +58,11 @@ def find(data: bytes, start: int, end: int, byte: int) -> int:
     return end if at < 0 else at
 
 
+def find_far(data: bytes, start: int, end: int, byte: int) -> int:
+    """Like `find`, but slower to start and faster over a long way."""
+    return find(data, start, end, byte)
+
+
 def find2(data: bytes, start: int, end: int, a: int, b: int) -> int:
     """Find either of two bytes."""
     return _first(_any_of((a, b)), data, start, end)
@@ -152,7 +157,7 @@ def join_ascii(prefix: bytes, data: bytes, start: int, end: int) -> str:
 
 
 def _home_slot(name: bytes) -> int:
-    word = int.from_bytes(name[:8], "little") + len(name)
+    word = (int.from_bytes(name[:8], "little") | 0x2020202020202020) + len(name)  # The same in any case.
     return (word * 0x9E3779B97F4A7C15 % 2**64) >> 54
 
 

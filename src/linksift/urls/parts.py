@@ -17,6 +17,14 @@ def scheme_of(url: str) -> str:
 
 def host_of(url: str) -> str:
     """Return the host without its port, or "" where the URL has none."""
+    # A web URL without a user, a port or an IPv6 address has its host between the second and third slash.
+    start = 8 if url.startswith("https://") else 7 if url.startswith("http://") else len(url)
+    for at in range(start, len(url)):
+        character = url[at]
+        if character == "/":
+            return url[start:at]
+        if character in ":@[?#":
+            break
     found = _HOST.match(url)
     return found[1] if found else ""
 

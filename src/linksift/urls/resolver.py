@@ -154,7 +154,9 @@ def _skip_plain(data: bytes, at: int, end: int, part: int) -> int:
     """Pass over the bytes that are plain in the path or the query, at speed over the usual ones."""
     own = ord("?") if part == PATH else ord("'")
     while True:
-        at = search.find_outside(data, at, end, ord("$"), ord("z"), own, ord("<"), ord(">"), ord("\\"), ord("^"), ord("`"))
+        at = search.find_outside(
+            data, at, end, ord("$"), ord("z"), own, ord("<"), ord(">"), ord("\\"), ord("^"), ord("`")
+        )
         if at == end or not _CLASSES[data[at]] & part:
             return at
         at += 1

@@ -7,7 +7,7 @@ import pytest
 
 from linksift.formats.encodings import encoding_named
 from linksift.formats.html import references
-from linksift.formats.html.survey import declared_encoding
+from linksift.formats.html.charset import declared_encoding
 from linksift.formats.html.tokenizer import Tokenizer
 from linksift.native import search
 

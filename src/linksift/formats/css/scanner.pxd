@@ -6,7 +6,7 @@ from linksift.model.origin cimport Place, Role
 from linksift.native cimport search
 from linksift.urls.resolver cimport Resolver
 
-cdef int SPACE, NAME, HEX, IN_URL, UNREMARKABLE, URL, IMAGE_SET, IMPORT, FONT_FACE, NAMESPACE
+cdef int DELETE, SPACE, NAME, HEX, UNREMARKABLE, URL, IMAGE_SET, IMPORT, FONT_FACE, NAMESPACE
 cdef bytes _CLASSES, _FUNCTIONS, _AT_RULES
 cdef object _IMAGE, _FONT, _STYLESHEET
 cdef dict _ESCAPERS
@@ -26,12 +26,14 @@ cdef class CssScanner:
     cdef Py_ssize_t _image_set_depth, _token_start
 
     cpdef scan(self, Py_ssize_t at, Py_ssize_t end)
+    @cython.locals(is_import=bint)
     cdef Py_ssize_t _token(self, bytes data, Py_ssize_t at, Py_ssize_t end) except -1
     cdef void _punctuation(self, int byte) noexcept
     cdef Py_ssize_t _name_start(self, bytes data, Py_ssize_t at) noexcept
     cdef int _function_before(self, bytes data, Py_ssize_t at) noexcept
     cdef Py_ssize_t _escaped_name(self, bytes data, Py_ssize_t at, Py_ssize_t end) except -1
     cdef Py_ssize_t _at_keyword(self, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
+    @cython.locals(is_quoted=bint)
     cdef Py_ssize_t _open(self, bytes data, int function, Py_ssize_t at, Py_ssize_t end) except -1
     cdef Py_ssize_t _string(self, bytes data, Py_ssize_t opening, Py_ssize_t end, bint is_url) except -1
     cdef Py_ssize_t _unquoted_url(self, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
@@ -39,6 +41,7 @@ cdef class CssScanner:
     cdef _add(self, bytes data, Py_ssize_t start, Py_ssize_t end, int quote)
 
 
+cdef Py_ssize_t _skip_url(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
 cdef bint _is_escape(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
 cdef Py_ssize_t _escape_end(bytes data, Py_ssize_t backslash, Py_ssize_t end) noexcept
 cdef Py_ssize_t _name_end(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept

@@ -12,14 +12,13 @@ from linksift.native import search
 from linksift.native.classes import DIGITS, HEX_DIGITS, LETTERS, NON_ASCII, WHITESPACE, all_but, class_table
 from linksift.urls.resolver import Resolver
 
-SPACE, NAME, HEX, IN_URL, UNREMARKABLE = 1, 2, 4, 8, 16
-_UNPRINTABLE = bytes((*range(1, 9), 0x0B, *range(0x0E, 0x20), 0x7F))
+DELETE = 0x7F
+SPACE, NAME, HEX, UNREMARKABLE = 1, 2, 4, 8
 _CLASSES = class_table(
     {
         SPACE: WHITESPACE,
         NAME: LETTERS + DIGITS + NON_ASCII + b"-_\0",
         HEX: HEX_DIGITS,
-        IN_URL: all_but(WHITESPACE + _UNPRINTABLE + b"\"'()\\"),
         UNREMARKABLE: all_but(b"\"'(/@\\){};"),
     }
 )
@@ -150,9 +149,9 @@ class CssScanner:
         return at + 1
 
     def _unquoted_url(self, data: bytes, start: int, end: int) -> int:
-        at = search.skip(data, start, end, _CLASSES, IN_URL)
+        at = _skip_url(data, start, end)
         while _is_escape(data, at, end):
-            at = search.skip(data, _escape_end(data, at, end), end, _CLASSES, IN_URL)
+            at = _skip_url(data, _escape_end(data, at, end), end)
         close = search.skip(data, at, end, _CLASSES, SPACE)
         if close == end or search.byte_at(data, close, end) == ord(")"):
             self._add(data, start, at, 0)
@@ -184,6 +183,17 @@ class CssScanner:
             link, self._resolver.resolve_span(data, start, end) if raw is None else self._resolver.resolve(raw)
         )
         self._found.append(link)
+
+
+def _skip_url(data: bytes, at: int, end: int) -> int:
+    """Pass over what may stand unescaped in an unquoted URL. NUL may: it stands for U+FFFD."""
+    while True:
+        at = search.find_outside(
+            data, at, end, ord("!"), 0xFF, ord('"'), ord("'"), ord("("), ord(")"), ord("\\"), DELETE
+        )
+        if search.byte_at(data, at, end) != 0:
+            return at
+        at += 1
 
 
 def _is_escape(data: bytes, at: int, end: int) -> bool:

@@ -6,7 +6,7 @@ from linksift.formats.html.tokenizer cimport Attribute
 from linksift.model cimport link as links
 from linksift.model.link cimport Link
 from linksift.model.origin cimport Place, Role
-from linksift.model.text cimport Excerpt, Text
+from linksift.model.text cimport Excerpt, ExcerptBuilder, Text
 from linksift.native cimport search
 from linksift.urls.resolver cimport Resolver
 
@@ -29,7 +29,8 @@ cdef class Collector:
     cdef add_refresh(self, Attribute attribute)
     cdef add_style_attribute(self, Attribute attribute, str element, str name)
     cdef add_style_sheet(self, Py_ssize_t start, Py_ssize_t end)
-    cdef add_escaped_style_sheet(self, Excerpt sheet)
+    @cython.locals(close=Py_ssize_t, sheet=Excerpt)
+    cdef add_svg_style_sheet(self, Py_ssize_t at)
     cdef Excerpt excerpt(self, Attribute attribute)
     cdef rebase(self, str base)
     cdef Link _add(self, Place place, Role role, Py_ssize_t start, Py_ssize_t end)

@@ -1,5 +1,6 @@
 """Turn the attribute values of one HTML document into links."""
 
+from linksift.formats.css.escaping import escape_markup
 from linksift.formats.css.scanner import CssScanner
 from linksift.formats.html import escaping, lists, references, rules
 from linksift.formats.html.attributes import Syntax
@@ -9,7 +10,7 @@ from linksift.formats.reading import Reading
 from linksift.model import link as links
 from linksift.model.link import Link
 from linksift.model.origin import Place, Role
-from linksift.model.text import Excerpt, Text
+from linksift.model.text import Excerpt, ExcerptBuilder, Text
 from linksift.native import search
 from linksift.urls.resolver import Resolver
 
@@ -80,8 +81,19 @@ class Collector:
         """Add the URLs of a `<style>` element in HTML, whose content is not escaped."""
         self._add_css(self._unescaped, start, end, "style", "")
 
-    def add_escaped_style_sheet(self, sheet: Excerpt) -> None:
-        """Add the URLs of a `<style>` element in SVG."""
+    def add_svg_style_sheet(self, at: int) -> None:
+        """Add the URLs of a `<style>` element in SVG, whose content is text and CDATA sections."""
+        data = self._data
+        builder = ExcerptBuilder(self._text)
+        while True:
+            markup = search.find(data, at, len(data), ord("<"))
+            references.add_unescaped(builder, data, at, markup, False)
+            if not search.starts_exactly(data, markup, len(data), b"<![CDATA["):
+                break
+            close = data.find(b"]]>", markup)
+            at = len(data) if close < 0 else close + 3
+            builder.copy(markup + 9, at if close < 0 else close)
+        sheet = builder.build((escape_markup,))
         self._add_css(self._reading.place(sheet), 0, len(sheet.utf8), "style", "")
 
     def excerpt(self, attribute: Attribute) -> Excerpt:

@@ -3,6 +3,7 @@
 import re
 
 from linksift.errors import RewriteError
+from linksift.urls.resolver import trim
 
 _IN_TEXT = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;", "\0": "%00"}
 _TEXT = str.maketrans(_IN_TEXT)
@@ -39,7 +40,7 @@ def escape_unquoted(written: str) -> str:
 
 def escape_spaced(url: str) -> str:
     """Escape for a list that is split on whitespace."""
-    if written := url.strip("\t\n\f\r ").translate(_NO_WHITESPACE):
+    if written := trim(url).translate(_NO_WHITESPACE):
         return written
     raise RewriteError("a list of URLs cannot hold an empty one")
 
@@ -56,9 +57,7 @@ def escape_srcset(url: str) -> str:
 
 def escape_refresh(url: str) -> str:
     """Escape for `5; url=...`, where a leading quote or `url=` would be taken for syntax."""
-    return re.sub(
-        r"(?i)\A(?:[\"',;]|url\s*=)", lambda found: f"{found[0][:-1]}%{ord(found[0][-1]):02X}", url.strip("\t\n\f\r ")
-    )
+    return re.sub(r"(?i)\A(?:[\"',;]|url\s*=)", lambda found: f"{found[0][:-1]}%{ord(found[0][-1]):02X}", trim(url))
 
 
 def escape_single_quoted_refresh(url: str) -> str:

@@ -5,17 +5,16 @@ from linksift.formats.html.open_elements cimport OpenElements
 from linksift.formats.html.tokenizer cimport Attribute, Tokenizer
 from linksift.native cimport search
 
-cdef int BREAKS_OUT, RULES_OUT_FRAMES, IN_FRAMESET, SVG_HOLDS_HTML, MATHML_HOLDS_HTML, UNUSUAL
+cdef int BREAKS_OUT, RULES_OUT_FRAMES, IN_FRAMESET, SVG_HOLDS_HTML, MATHML_HOLDS_HTML, FOREIGN_ROOT, UNUSUAL
 cdef int BODY, BR, FONT, FORM, FRAMESET, HEAD, HTML, IMAGE, IMG, P, TEMPLATE
-cdef int SVG, MATH, ANNOTATION, MGLYPH, MALIGNMARK, KNOWN_ELEMENTS
+cdef int SVG, ANNOTATION, MGLYPH, MALIGNMARK, KNOWN_ELEMENTS
 cdef bytes _CLASSES
 
 
 cdef class Parser(Tokenizer):
     cdef readonly OpenElements open
     cdef readonly bint is_html, is_svg
-    cdef public bint wants_every_tag
-    cdef bint _is_xml, _before_head, _in_frameset, _in_form
+    cdef bint _is_xml, _tracks_html, _before_head, _in_frameset, _in_form
     cdef set _root_attributes
 
     cpdef on_element(self)
@@ -27,6 +26,8 @@ cdef class Parser(Tokenizer):
     cdef bint _foreign_element(self, bint is_svg) except -1
     @cython.locals(first=Py_ssize_t, last=Py_ssize_t)
     cdef int _spare_number(self) except -1
+    cdef void _steer_tokenizer(self) noexcept
+    cdef _track_html(self)
     cdef bint _stays_foreign(self) except -1
     cdef bint _styles_text(self) except -1
     cdef bint _holds_html(self, bint is_svg) except -1

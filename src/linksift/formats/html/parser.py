@@ -9,7 +9,9 @@ from linksift.formats.html.open_elements import OpenElements
 from linksift.formats.html.tokenizer import Tokenizer
 from linksift.native import search
 
-BREAKS_OUT, RULES_OUT_FRAMES, IN_FRAMESET, SVG_HOLDS_HTML, MATHML_HOLDS_HTML, UNUSUAL = 1, 2, 4, 8, 16, 32
+BREAKS_OUT, RULES_OUT_FRAMES, IN_FRAMESET, SVG_HOLDS_HTML, MATHML_HOLDS_HTML, FOREIGN_ROOT, UNUSUAL = (
+    1 << n for n in range(7)
+)
 _CLASSES = element_classes(
     {
         BREAKS_OUT: """b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li
@@ -19,13 +21,14 @@ _CLASSES = element_classes(
         IN_FRAMESET: "frame frameset html noframes",
         SVG_HOLDS_HTML: "desc foreignobject title",
         MATHML_HOLDS_HTML: "mi mn mo ms mtext",
+        FOREIGN_ROOT: "math svg",
         UNUSUAL: "body form frameset head html image",
     }
 )
 
 BODY, BR, FONT, FORM, FRAMESET = (ELEMENT[name] for name in ("body", "br", "font", "form", "frameset"))
 HEAD, HTML, IMAGE, IMG, P, TEMPLATE = (ELEMENT[name] for name in ("head", "html", "image", "img", "p", "template"))
-SVG, MATH, ANNOTATION = (ELEMENT[name] for name in ("svg", "math", "annotation-xml"))
+SVG, ANNOTATION = ELEMENT["svg"], ELEMENT["annotation-xml"]
 MGLYPH, MALIGNMARK = ELEMENT["mglyph"], ELEMENT["malignmark"]
 KNOWN_ELEMENTS = len(ELEMENTS)
 
@@ -34,13 +37,15 @@ class Parser(Tokenizer):
     """Calls `on_element` for each start tag that a browser would make an element of.
 
     With `is_xml`, as for XHTML, `<script/>` is an empty element and CDATA sections count everywhere.
-    Without `wants_every_tag`, end tags and HTML elements with no known attribute are not reported.
+
+    Few pages need the stack for anything but well-nested SVG. So unless `tracks_html` is set, only
+    foreign elements are put on it, and the rest is worked out the first time that it matters.
     """
 
-    def __init__(self, data: bytes, is_xml: bool = False) -> None:
+    def __init__(self, data: bytes, is_xml: bool = False, tracks_html: bool = False) -> None:
         Tokenizer.__init__(self, data, 0, len(data))
         self.open = OpenElements()
-        self.wants_every_tag = True
+        self._tracks_html = tracks_html
         self.is_html = True
         self.is_svg = False
         self.allows_cdata = self._is_xml = is_xml
@@ -60,21 +65,22 @@ class Parser(Tokenizer):
             self._watch_for_body()
         if self.open.in_foreign and self._stays_foreign():
             return self._foreign_element(self.open.in_svg())
-        element = self.element
-        if self._in_frameset and not _CLASSES[element] & IN_FRAMESET:
+        classes = search.byte_at(_CLASSES, self.element, 256)
+        if self._in_frameset and not classes & IN_FRAMESET:
             return False
-        if element in (SVG, MATH):
-            return self._foreign_element(element == SVG)
-        if _CLASSES[element] & UNUSUAL and not self._admit():
+        if classes & FOREIGN_ROOT:
+            return self._foreign_element(self.element == SVG)
+        if self.open.in_foreign or self.element == TEMPLATE:
+            self._track_html()
+        if classes & UNUSUAL and not self._admit():
             return False
         is_empty = self._is_xml and self.self_closing
-        if not is_empty:
+        if self._tracks_html and not is_empty:
             self.open.open_html(self.element or self._spare_number())
         self.is_html = True
         self.is_svg = False
-        self.allows_cdata = self._is_xml
-        if self.attribute_count or self.wants_every_tag:
-            self.on_element()
+        self._steer_tokenizer()
+        self.on_element()
         return not is_empty
 
     def on_end_tag(self) -> None:
@@ -82,12 +88,14 @@ class Parser(Tokenizer):
         if self.open.in_foreign and element in (P, BR):
             self.open.leave_foreign_content()
         if not (self.open.in_foreign and self.open.close_foreign(element)):
-            self.open.close_html(element)
+            if self.open.in_foreign:
+                self._track_html()
+            if self._tracks_html:
+                self.open.close_html(element)
             if element == FORM and not self.open.has(TEMPLATE):
                 self._in_form = False
-        self.allows_cdata = self._is_xml or self.open.in_foreign_content
-        if self.wants_every_tag:
-            self.on_element_end()
+        self._steer_tokenizer()
+        self.on_element_end()
 
     def value(self, name: int) -> str:
         """Return the decoded value of the current tag's attribute of that number, or ""."""
@@ -99,9 +107,23 @@ class Parser(Tokenizer):
             self.open.open_foreign(self.element or self._spare_number(), is_svg, self._holds_html(is_svg))
         self.is_html = False
         self.is_svg = is_svg
-        self.allows_cdata = self._is_xml or self.open.in_foreign_content
+        self._steer_tokenizer()
         self.on_element()
         return False
+
+    def _steer_tokenizer(self) -> None:
+        self.allows_cdata = self._is_xml or self.open.in_foreign_content
+        self.wants_every_tag = self._tracks_html or self.open.in_foreign or self._in_form or self.blank_so_far
+
+    def _track_html(self) -> None:
+        """Get the whole stack as it stands before this tag, by parsing up to here once more."""
+        if not self._tracks_html:
+            replay = Parser(self.data[: self.tag_start], self._is_xml, True)
+            replay.run()
+            if not self.open.in_foreign_content:  # This tag may have broken out of it already.
+                replay.open.leave_foreign_content()
+            self.open = replay.open
+            self._tracks_html = True
 
     def _spare_number(self) -> int:
         """Spread unknown names over the spare numbers, so that `</g>` seldom closes a `<path>`."""

@@ -1,7 +1,8 @@
 """Read an HTML document, with the documents and the text inside it."""
 
+from linksift.formats.html.charset import declared_encoding
 from linksift.formats.html.scanner import Scanner
-from linksift.formats.html.survey import AnchorFinder, ScriptFinder, declared_encoding
+from linksift.formats.html.survey import AnchorFinder, ScriptFinder
 from linksift.formats.reading import Content, Reading
 from linksift.model import Document, Link
 from linksift.model.link import start_in

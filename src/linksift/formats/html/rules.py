@@ -1,6 +1,7 @@
 """The attribute table, arranged for look-up by number."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from linksift.formats.html import escaping
@@ -8,6 +9,8 @@ from linksift.formats.html.attributes import (
     ANY_ELEMENT,
     HTML_ATTRIBUTES,
     KIND_BY_AS,
+    KIND_BY_HEADER,
+    KIND_BY_META_NAME,
     KIND_BY_REL,
     PRELOADS,
     SVG_ATTRIBUTES,
@@ -17,6 +20,7 @@ from linksift.formats.html.attributes import (
 from linksift.formats.html.names import ATTRIBUTE, ATTRIBUTES, ELEMENT, ELEMENTS
 from linksift.model import Kind
 from linksift.model.origin import Role
+from linksift.native import search
 
 Rule = tuple[Role, Syntax]
 """The role of the links in an attribute, and the syntax of its value."""
@@ -53,16 +57,40 @@ SVG_RULES = _by_element(SVG_ATTRIBUTES)
 # Their roles name no element; the scanner fills that in.
 COMMON_RULES = _by_attribute("", ANY_ELEMENT)
 
-LINK_ROLES = {kind: Role(kind, "link", "href") for kind in Kind}
-META_ROLES = {kind: Role(kind, "meta", "content") for kind in Kind}
+_LINK_ROLES = {kind: Role(kind, "link", "href") for kind in Kind}
+
+
+def _numbered(names: Iterable[str]) -> bytes:
+    return search.name_table({name: number for number, name in enumerate(names, 1)})
+
+
+def _meta_roles(kinds: dict[str, Kind]) -> dict[int, Role]:
+    return {number: Role(kind, "meta", "content") for number, kind in enumerate(kinds.values(), 1)}
+
+
+HEADER_TABLE, HEADER_ROLES = _numbered((*KIND_BY_HEADER, "refresh")), _meta_roles(KIND_BY_HEADER)
+REFRESH = len(KIND_BY_HEADER) + 1
+META_NAME_TABLE, META_NAME_ROLES = _numbered(KIND_BY_META_NAME), _meta_roles(KIND_BY_META_NAME)
 
 
 def link_role(rel: tuple[str, ...], destination: str) -> Role:
     """Return the role of a `<link href>` by its `rel` and `as`."""
     for word, kind in KIND_BY_REL.items():
         if word in rel:
-            return LINK_ROLES[kind]
-    return LINK_ROLES[Kind.METADATA if PRELOADS.isdisjoint(rel) else KIND_BY_AS.get(destination, Kind.METADATA)]
+            return _LINK_ROLES[kind]
+    return _LINK_ROLES[Kind.METADATA if PRELOADS.isdisjoint(rel) else KIND_BY_AS.get(destination, Kind.METADATA)]
+
+
+# Most `rel` values are one of these, so their words and roles are worked out here, once.
+_USUAL = (
+    *KIND_BY_REL,
+    *("alternate", "author", "bookmark", "canonical", "category tag", "dns-prefetch", "external", "home", "manifest"),
+    *("next", "nofollow", "nofollow noopener", "noopener", "noopener noreferrer", "noreferrer", "noreferrer noopener"),
+    *("preconnect", "prev", "search", "shortcut icon", "shortlink", "tag"),
+)
+REL_TABLE = _numbered(_USUAL)
+USUAL_RELS = [(), *(tuple(rel.split()) for rel in _USUAL)]
+USUAL_LINK_ROLES = [None, *(link_role(rel, "") for rel in USUAL_RELS[1:])]
 
 
 @cache

@@ -17,7 +17,7 @@ class TextRuns(Parser):
     """Collects the text outside links, with references decoded. `<wbr>` does not end a run."""
 
     def __init__(self, text: Text, is_xml: bool = False) -> None:
-        super().__init__(text.utf8, is_xml)
+        super().__init__(text.utf8, is_xml, tracks_html=True)
         self.wants_text = True
         self._text = text
         self._builders: list[ExcerptBuilder] = []

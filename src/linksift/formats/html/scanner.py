@@ -1,18 +1,16 @@
 """Walk over an HTML document and decide which of its attributes hold links."""
 
 from linksift.formats.css import scanner as css
-from linksift.formats.css.escaping import escape_markup
-from linksift.formats.html import references, rules, visible
-from linksift.formats.html.attributes import KIND_BY_HEADER, KIND_BY_META_NAME, Syntax
+from linksift.formats.html import lists, references, rules, visible
+from linksift.formats.html.attributes import Syntax
 from linksift.formats.html.collector import Collector
 from linksift.formats.html.names import ATTRIBUTE, ELEMENT, ELEMENTS
 from linksift.formats.html.parser import Parser
 from linksift.formats.html.tokenizer import Attribute
 from linksift.formats.reading import Reading
 from linksift.model import link as links
-from linksift.model.link import Link
 from linksift.model.origin import Role
-from linksift.model.text import Excerpt, ExcerptBuilder, Text
+from linksift.model.text import Excerpt, Text
 from linksift.native import search
 from linksift.urls.resolver import parse_url
 
@@ -24,6 +22,8 @@ _URL, _CSS, _META, _BY_REL = Syntax.URL, Syntax.CSS, Syntax.META, Syntax.BY_REL
 _LIKELY, _BASE, _DOCUMENT = Syntax.LIKELY, Syntax.BASE, Syntax.DOCUMENT
 _HTML_RULES, _SVG_RULES = rules.HTML_RULES, rules.SVG_RULES
 _COMMON_RULES, _NO_RULES = rules.COMMON_RULES, rules.NO_RULES
+_HEADER_TABLE, _META_NAME_TABLE, _REL_TABLE = rules.HEADER_TABLE, rules.META_NAME_TABLE, rules.REL_TABLE
+_USUAL_RELS, _USUAL_LINK_ROLES, REFRESH = rules.USUAL_RELS, rules.USUAL_LINK_ROLES, rules.REFRESH
 
 
 class Scanner(Parser):
@@ -38,47 +38,24 @@ class Scanner(Parser):
         self._text = text
         self._page_base = reading.base
         self._has_base = False
+        self._describes_page = not reading.links_only
         self._anchor_first = self._anchor_last = self._anchor_start = 0
-        self._svg_style: ExcerptBuilder | None = None
-        self._rels: dict[bytes, tuple[str, ...]] = {}
-        self._link_roles: dict[tuple[tuple[str, ...], str], Role] = {}
 
     def scan(self) -> None:
         """Read the document."""
         self.run()
-        if self._svg_style is not None:
-            self._end_svg_style()
         self._end_anchor(self.end)
 
     def on_element(self) -> None:
-        if self.wants_every_tag:
-            self.on_element_end()
         if self.attribute_count:
             self._read_attributes()
-        if self.element == STYLE and self.is_svg and not self.self_closing:
-            self._svg_style = ExcerptBuilder(self._text)
-            self.wants_text = self.wants_every_tag = True
-
-    def on_element_end(self) -> None:
-        """Any tag ends the sheet of an SVG `<style>`, and many can end a link's text."""
-        if self._svg_style is not None:
-            self._end_svg_style()
-        if self._anchor_start and (self.element == A or not (self.open.in_foreign or self.open.has(A))):
-            self._end_anchor(self.tag_start)
-        self.wants_every_tag = self._anchor_start != 0
-
-    def on_text(self, start: int, end: int) -> None:
-        if self._svg_style is not None:
-            references.add_unescaped(self._svg_style, self.data, start, end, False)
-
-    def on_cdata(self, start: int, end: int) -> None:
-        if self._svg_style is not None:
-            self._svg_style.copy(start, end)
+        if self.is_svg and self.element == STYLE and not self.self_closing:
+            self.collector.add_svg_style_sheet(self.tag_end)
 
     def on_content(self, start: int, end: int) -> None:
         if self.element == STYLE:
             self.collector.add_style_sheet(start, end)
-        elif self.element == TITLE and self.title is None and not self.open.has(TEMPLATE):
+        elif self.element == TITLE and self._describes_page and self.title is None and not self.open.has(TEMPLATE):
             self.title = visible.collapse(references.decode(self.data, start, end, False))
 
     def _read_attributes(self) -> None:
@@ -119,49 +96,57 @@ class Scanner(Parser):
     def _describe(self, first: int) -> None:
         """Give the links of this tag, from index `first` on, their `rel` and their visible text."""
         found = self.collector.links
-        rel = self._rel()
-        has_alt = self.attribute(ALT) is not None
-        for index in range(first, len(found)):
-            link = found[index]
-            links.set_rel(link, rel)
-            if has_alt:
-                self._set_text(link, self.tag_start, self.tag_end)
-        if self.element == A and not (self.self_closing and (self.is_svg or self._is_xml)):
-            self._anchor_first = first
-            self._anchor_last = len(found)
-            self._anchor_start = self.tag_end
-            self.wants_every_tag = True
-
-    def _set_text(self, link: Link, start: int, end: int) -> None:
-        if links.text_of(link) is self._text:
-            links.set_text_span(link, start, end)
-        else:  # It stands in an excerpt, which does not hold the markup around it.
-            links.set_text(link, visible.visible_text(self.data, start, end))
+        if self.attribute(REL) is not None:
+            rel = self._rel()
+            for index in range(first, len(found)):
+                links.set_rel(found[index], rel)
+        if self.element == A:
+            self._end_anchor(self.tag_start)
+            if not (self.self_closing and (self.is_svg or self._is_xml)):
+                self._anchor_first = first
+                self._anchor_last = len(found)
+                self._anchor_start = self.tag_end
+        elif self.attribute(ALT) is not None:
+            self._set_text(first, len(found), self.tag_start, self.tag_end)
 
     def _end_anchor(self, end: int) -> None:
-        for index in range(self._anchor_first, self._anchor_last):
-            self._set_text(self.collector.links[index], self._anchor_start, end)
-        self._anchor_first = self._anchor_last = self._anchor_start = 0
+        """The text of a link lies before the next one. Where exactly it ends is worked out on first use."""
+        self._set_text(self._anchor_first, self._anchor_last, self._anchor_start, end)
+        self._anchor_first = self._anchor_last = 0
 
-    def _end_svg_style(self) -> None:
-        if self._svg_style is not None:
-            self.collector.add_escaped_style_sheet(self._svg_style.build((escape_markup,)))
-            self._svg_style = None
-            self.wants_text = False
+    def _set_text(self, first: int, last: int, start: int, end: int) -> None:
+        eager = None
+        for index in range(first, last):
+            link = self.collector.links[index]
+            if links.text_of(link) is self._text:
+                links.set_text_span(link, start, end)
+            else:  # It stands in an excerpt, which does not hold the markup around it.
+                eager = visible.visible_text(self.data, start, end) if eager is None else eager
+                links.set_text(link, eager)
 
     def _read_meta(self, content: Attribute) -> None:
-        header = self.value(HTTP_EQUIV).strip().lower()
-        if header == "refresh":
+        header = self._look_up(HTTP_EQUIV, _HEADER_TABLE)
+        name = self._look_up(PROPERTY, _META_NAME_TABLE) or self._look_up(NAME, _META_NAME_TABLE)
+        if header == REFRESH:
             self.collector.add_refresh(content)
-            return
-        kind = KIND_BY_HEADER.get(header)
-        for name in (self.value(NAME), self.value(PROPERTY)):
-            if name:
-                key = name.strip().lower()
-                kind = kind or KIND_BY_META_NAME.get(key)
-                self.meta.setdefault(key, references.decode(self.data, content.start, content.end, True))
-        if kind is not None:
-            self.collector.add_url(content, rules.META_ROLES[kind])
+        elif header or name:
+            self.collector.add_url(content, rules.HEADER_ROLES[header] if header else rules.META_NAME_ROLES[name])
+        if self._describes_page:
+            for key in (self.value(NAME).strip().lower(), self.value(PROPERTY).strip().lower()):
+                if key:
+                    self.meta.setdefault(key, self.value(content.name))
+
+    def _look_up(self, name: int, table: bytes) -> int:
+        """Return the number that a name table gives the value of an attribute, or 0."""
+        attribute = self.attribute(name)
+        if attribute is None:
+            return 0
+        data, start, end = self.data, attribute.start, attribute.end
+        if references.next_change(data, start, end) < end:
+            data = references.unescape(data, start, end, True)
+            start, end = 0, len(data)
+        start = lists.first_visible(data, start, end)
+        return search.look_up(data, start, lists.last_visible(data, start, end), table)
 
     def _read_likely_url(self, attribute: Attribute, role: Role) -> None:
         value = self.value(attribute.name).strip()
@@ -181,21 +166,12 @@ class Scanner(Parser):
                 self.collector.rebase(base)
 
     def _rel(self) -> tuple[str, ...]:
-        attribute = self.attribute(REL)
-        if attribute is None:
-            return ()
-        written = self.data[attribute.start : attribute.end]
-        words = self._rels.get(written)
-        if words is None:
-            words = self._rels[written] = tuple(self.value(REL).lower().split())
-        return words
+        usual = self._look_up(REL, _REL_TABLE)
+        return _USUAL_RELS[usual] if usual else tuple(self.value(REL).lower().split())
 
     def _link_role(self) -> Role:
-        key = (self._rel(), self.value(AS))
-        role = self._link_roles.get(key)
-        if role is None:
-            role = self._link_roles[key] = rules.link_role(key[0], key[1].lower())
-        return role
+        role = _USUAL_LINK_ROLES[self._look_up(REL, _REL_TABLE)]
+        return rules.link_role(self._rel(), self.value(AS).lower()) if role is None else role
 
     def _on_this_element(self, role: Role) -> Role:
         return role if role.element else Role(role.kind, self._element_name(), role.attribute, role.escapers)

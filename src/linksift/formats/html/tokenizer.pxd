@@ -2,8 +2,8 @@ cimport cython
 
 from linksift.native cimport search
 
-cdef int SPACE, TAG_NAME, UNQUOTED_VALUE, SCRIPT, PLAINTEXT
-cdef bytes _CLASSES, _ELEMENT_TABLE, _HOLDS_TEXT
+cdef int SPACE, TAG_NAME, UNQUOTED_VALUE, HOLDS_TEXT, CHANGES_PARSING, SCRIPT, PLAINTEXT
+cdef bytes _CLASSES, _ELEMENT_TABLE, _ELEMENT_CLASSES
 cdef list _END_TAGS
 
 
@@ -16,7 +16,7 @@ cdef class Attribute:
 cdef class Tokenizer:
     cdef readonly bytes data
     cdef readonly Py_ssize_t start, end, tag_start, name_start, name_end, tag_end, attribute_count
-    cdef public bint wants_text, allows_cdata, blank_so_far
+    cdef public bint wants_text, wants_every_tag, allows_cdata, blank_so_far
     cdef readonly bint self_closing
     cdef readonly int element
     cdef readonly list attributes

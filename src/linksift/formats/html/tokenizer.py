@@ -13,7 +13,13 @@ _CLASSES = class_table(
 )
 _END_TAGS = [f"</{name}".encode() for name in ELEMENTS]
 _ELEMENT_TABLE = ELEMENT_TABLE
-_HOLDS_TEXT = element_classes({1: "iframe noembed noframes plaintext script style textarea title xmp"})
+HOLDS_TEXT, CHANGES_PARSING = 1, 2
+_ELEMENT_CLASSES = element_classes(
+    {
+        HOLDS_TEXT: "iframe noembed noframes plaintext script style textarea title xmp",
+        CHANGES_PARSING: "form math svg template",
+    }
+)
 SCRIPT, PLAINTEXT = ELEMENT["script"], ELEMENT["plaintext"]
 
 
@@ -32,7 +38,8 @@ class Tokenizer:
     """Walks over `data[start:end]` and calls the `on_` methods, which subclasses override.
 
     During `on_start_tag` and `on_end_tag` the fields describe the tag. Only attributes whose names
-    are in `attribute_names` are kept, and of two with one name the first.
+    are in `attribute_names` are kept, and of two with one name the first. Without `wants_every_tag`, a tag is
+    reported only if it is a start tag that has such an attribute or changes how the rest is parsed.
     """
 
     def __init__(self, data: bytes, start: int, end: int, attribute_names: bytes = ATTRIBUTE_TABLE) -> None:
@@ -40,6 +47,7 @@ class Tokenizer:
         self.start = start
         self.end = end
         self.wants_text = False
+        self.wants_every_tag = True
         self.allows_cdata = False
         self.blank_so_far = True
         self.element = 0
@@ -115,6 +123,10 @@ def _opens_markup(data: bytes, at: int, end: int) -> bool:
 
 def _read_markup(tag: Tokenizer, data: bytes, at: int, end: int) -> int:
     is_end_tag = search.byte_at(data, at + 1, end) == ord("/")
+    if is_end_tag and not tag.wants_every_tag:
+        close = search.find2(data, at, end, ord(">"), ord("="))
+        if search.byte_at(data, close, end) == ord(">"):  # No `=`, so no quoted value can hide this `>`.
+            return close + 1
     name_start = at + 2 if is_end_tag else at + 1
     if not _is_letter(search.byte_at(data, name_start, end)):
         return _read_declaration(tag, data, at, end)
@@ -122,9 +134,10 @@ def _read_markup(tag: Tokenizer, data: bytes, at: int, end: int) -> int:
     tag.tag_end = _read_tag(tag, data, name_start, end)
     if tag.tag_end > end:  # A tag that the input ends in is dropped.
         return end
+    classes = search.byte_at(_ELEMENT_CLASSES, tag.element, 256)
     if is_end_tag:
         tag.on_end_tag()
-    elif tag.on_start_tag() and _HOLDS_TEXT[tag.element]:
+    elif (tag.attribute_count or classes or tag.wants_every_tag) and tag.on_start_tag() and classes & HOLDS_TEXT:
         return _read_content(tag, data, tag.tag_end, end)
     return tag.tag_end
 
@@ -266,18 +279,22 @@ def _is_tag(data: bytes, at: int, end: int, opening: bytes) -> bool:
 
 
 def _raw_text_end(data: bytes, at: int, end: int, end_tag: bytes) -> int:
-    at = search.find_pair(data, at, end, ord("<"), ord("/"), ord("/"))
+    at = search.find_far(data, at, end, ord("<"))
     while at < end and not _is_tag(data, at, end, end_tag):
-        at = search.find_pair(data, at + 2, end, ord("<"), ord("/"), ord("/"))
+        at = search.find_far(data, at + 1, end, ord("<"))
     return at
 
 
 def _script_end(data: bytes, at: int, end: int) -> int:
     while True:
-        at = search.find_pair(data, at, end, ord("<"), ord("/"), ord("!"))
-        if at >= end or _is_tag(data, at, end, b"</script"):
+        at = search.find_far(data, at, end, ord("<"))
+        following = search.byte_at(data, at + 1, end)
+        if at >= end or (following == ord("/") and _is_tag(data, at, end, b"</script")):
             return at
-        at = _escape_end(data, at + 4, end) if search.starts_exactly(data, at, end, b"<!--") else at + 2
+        if following == ord("!") and search.starts_exactly(data, at, end, b"<!--"):
+            at = _escape_end(data, at + 4, end)
+        else:
+            at += 1
 
 
 def _escape_end(data: bytes, at: int, end: int) -> int:

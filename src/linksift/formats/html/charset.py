@@ -1,0 +1,36 @@
+"""The encoding that a page declares for itself."""
+
+import re
+
+from linksift.formats.encodings import web_encoding, xml_encoding
+from linksift.formats.html.names import ATTRIBUTE, ELEMENT
+from linksift.formats.html.parser import Parser
+
+META = ELEMENT["meta"]
+CHARSET, CONTENT, HTTP_EQUIV = ATTRIBUTE["charset"], ATTRIBUTE["content"], ATTRIBUTE["http-equiv"]
+# https://html.spec.whatwg.org/multipage/urls-and-fetching.html#extracting-character-encodings-from-meta-elements
+_LABEL = re.compile(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*)|)""", re.IGNORECASE)
+
+
+class _CharsetFinder(Parser):
+    def __init__(self, data: bytes) -> None:
+        Parser.__init__(self, data)
+        self.label = ""
+
+    def on_element(self) -> None:
+        if self.element != META:
+            return
+        label = self.value(CHARSET)
+        if not label and self.value(HTTP_EQUIV).lower() == "content-type":
+            found = _LABEL.search(self.value(CONTENT))
+            label = "".join(found.groups("")) if found else ""
+        if label and web_encoding(label):
+            self.label = label
+            self.stop()
+
+
+def declared_encoding(data: bytes) -> str | None:
+    """Return the first usable label of a `<meta>`, wherever it stands, else that of the XML declaration."""
+    finder = _CharsetFinder(data)
+    finder.run()
+    return finder.label or xml_encoding(data)
