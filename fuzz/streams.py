@@ -1,0 +1,44 @@
+"""Reading a file piece by piece gives the links of the whole."""
+
+import io
+from unittest.mock import patch
+
+import linksift
+from linksift.formats.extraction import start_reading
+from linksift.formats.options import make_options
+from linksift.formats.registry import reader_for
+from linksift.formats.text import streaming
+
+# Small enough for a short input to be dropped from the window, and more than any of its lines needs.
+_CONTEXT = 600
+
+
+class Trickle(io.RawIOBase):
+    """A pipe that gives `size` bytes at a time."""
+
+    def __init__(self, data, size):
+        self._file = io.BytesIO(data)
+        self._size = size
+
+    def readable(self):
+        return True
+
+    def read(self, size=-1):
+        return self._file.read(self._size)
+
+
+def check_stream(case, format):
+    """Compare a stream with `extract`, in the case's encoding."""
+    data, encoding = case.encoded(case.text)
+    if data.startswith(b"\x1f\x8b"):
+        return
+    reading = start_reading(make_options(limits=linksift.Limits(), **_searching(case)), None, None, encoding)
+    with patch.object(streaming, "CONTEXT", _CONTEXT):
+        pieces = list(reader_for(format).stream(Trickle(data, 7 + case.number), reading))
+    streamed = [link.as_dict() for piece in pieces for link in piece.links]
+    whole = [link.as_dict() for link in linksift.extract(data, format=format, encoding=encoding, **_searching(case))]
+    assert streamed == whole, ("a stream and the whole differ", streamed, whole)
+
+
+def _searching(case):
+    return {name: value for name, value in case.options.items() if name != "base"}
