@@ -17,12 +17,22 @@ from linksift.limits import Limits
 from linksift.model import Document, Kind, Link
 
 if TYPE_CHECKING:
+    from linksift.auditing import Finding, audit
+    from linksift.batch import Totals, extract_to_parquet
+    from linksift.checking import CheckResult, Status, check
+    from linksift.editing import linkify, rewrite
+    from linksift.selection import group, select
     from linksift.sources import read
+    from linksift.summary import Summary, summarize
+    from linksift.urls.tracking import strip_tracking
+    from linksift.urls.wrappers import unwrap
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "CheckResult",
     "Document",
+    "Finding",
     "FormatError",
     "Kind",
     "LimitError",
@@ -32,16 +42,30 @@ __all__ = [
     "OptionError",
     "RewriteError",
     "SourceError",
+    "Status",
+    "Summary",
+    "Totals",
     "UnsupportedFormatError",
+    "audit",
+    "check",
     "extract",
+    "extract_to_parquet",
+    "group",
+    "linkify",
     "parse",
     "read",
+    "rewrite",
+    "select",
+    "strip_tracking",
+    "summarize",
+    "unwrap",
 ]
 
 # Loaded on first use, so that extracting links never waits for the network or table libraries.
 _HOMES = {
     "auditing": ("Finding", "audit"),
-    "checking": ("check",),
+    "batch": ("Totals", "extract_to_parquet"),
+    "checking": ("CheckResult", "Status", "check"),
     "crawling": ("crawl",),
     "editing": ("linkify", "rewrite"),
     "selection": ("group", "select"),

@@ -114,8 +114,8 @@ class Selection:
             (pages, is_page),
             (endings := _host_endings(hosts), partial(_is_on, endings, True)),
             (endings := _host_endings(exclude_hosts), partial(_is_on, endings, False)),
-            (patterns := _compiled(match), partial(_matches, patterns, True)),
-            (patterns := _compiled(exclude), partial(_matches, patterns, False)),
+            (patterns := compile_patterns(match), partial(_matches, patterns, True)),
+            (patterns := compile_patterns(exclude), partial(_matches, patterns, False)),
             (scope == "internal", is_internal),
             (scope == "external", is_external),
         ]
@@ -198,7 +198,7 @@ def _parsed_host(name: str) -> str:
     return host
 
 
-def _compiled(patterns: Patterns) -> tuple[re.Pattern[str], ...]:
+def compile_patterns(patterns: Patterns) -> tuple[re.Pattern[str], ...]:
     try:
         return tuple(map(re.compile, [patterns] if isinstance(patterns, str | re.Pattern) else patterns or ()))
     except re.error as error:

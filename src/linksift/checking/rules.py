@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from linksift.errors import OptionError
 from linksift.formats.options import page_address
 from linksift.limits import DEFAULT_LIMITS, Limits
-from linksift.selection import Patterns, _compiled
+from linksift.selection import Patterns, compile_patterns
 
 Codes = int | str | Iterable[int | str]
 
@@ -36,7 +36,7 @@ class Rules:
         self.sources = tuple(sources)
         self.offline = offline
         self.anchors = anchors
-        self.exclude = _compiled(exclude)
+        self.exclude = compile_patterns(exclude)
         self.accept = frozenset(
             code for entry in ([accept] if isinstance(accept, int | str) else accept) for code in _codes(entry)
         )

@@ -12,12 +12,10 @@ from click.core import ParameterSource
 
 from linksift.cli import options
 from linksift.cli.console import Console, counted
-from linksift.cli.extract import _cleaners
-from linksift.cli.inputs import _cores
+from linksift.cli.inputs import usable_cores
+from linksift.cli.sifting import sifter
 from linksift.errors import OptionError, SourceError
 from linksift.limits import Limits
-from linksift.model import Link
-from linksift.model.link import with_url
 from linksift.selection import Selection
 from linksift.sources import SourceReader
 
@@ -84,7 +82,7 @@ def command(
     start_workers = _workers(scheduler, jobs, limits)
     extract = partial(
         extract_to_parquet,
-        transform=partial(_clean_and_select, _cleaners(unwrap, strip_tracking), selection),
+        transform=sifter(selection, unwrap=unwrap, strip_tracking=strip_tracking),
         format=reader.format,
         base=reader.base,
         encoding=reader.encoding,
@@ -117,7 +115,7 @@ def _workers(
         return partial(dask_cluster, scheduler, limits.timeout)
     from linksift.batch.pool import local_pool
 
-    return partial(local_pool, jobs or _cores())
+    return partial(local_pool, jobs or usable_cores())
 
 
 def _list(
@@ -155,12 +153,6 @@ def _row_options(context: click.Context) -> dict[str, Any]:
         if (value := context.params[name]) != flag.default:
             given[max(flag.opts, key=len)] = sorted(set(value)) if isinstance(value, tuple) else value
     return given
-
-
-def _clean_and_select(cleaners: list[Callable[[str], str]], selection: Selection, links: list[Link]) -> list[Link]:
-    for clean in cleaners:
-        links = [with_url(link, clean(link.url)) for link in links]
-    return selection.choose(links)
 
 
 @contextmanager

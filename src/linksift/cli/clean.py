@@ -12,7 +12,7 @@ from linksift.cli.inputs import list_sources
 from linksift.cli.options import cleaning_options, reading_options, sources_argument
 from linksift.editing.cleaning import Cleaning
 from linksift.editing.diffs import unified_diff
-from linksift.editing.files import read_whole, write_atomically
+from linksift.editing.files import read_source, write_atomically
 from linksift.editing.rewriting import edits_for, packed_like, read_rewritable, unpacked
 from linksift.editing.splicing import splice
 from linksift.errors import OptionError, UnsupportedFormatError
@@ -100,7 +100,7 @@ def _check_usage(files: list[Source], diff: bool, in_place: bool) -> None:
 
 def _clean(source: Source, cleaning: Cleaning, reader: SourceReader, console: Console) -> _Cleaned:
     reading = start_reading(reader.options, source.name, reader.address_of(source), reader.encoding)
-    stored = read_whole(source, reading)
+    stored = read_source(source, reading)
     before = unpacked(stored, reading)
     document = read_rewritable(before, reading, reader.format or source.format, source.name)
     console.warn_of_problems(document)

@@ -12,8 +12,8 @@ import click
 from linksift.cli import options
 from linksift.cli.console import Console
 from linksift.cli.inputs import named, read_digests
+from linksift.cli.sifting import Sift, sifter
 from linksift.model import Document, Link
-from linksift.model.link import with_url
 from linksift.output import listings
 from linksift.output.records import RECORD_FORMATS
 from linksift.selection import Selection, first_seen
@@ -57,7 +57,8 @@ def command(
     """List the links in files, folders and web pages, or in standard input."""
     console = Console()
     listing = _listing(sources, to, [view for view, chosen in views.items() if chosen])
-    digest = partial(_digest, _cleaners(unwrap, strip_tracking), selection, listing.entry)
+    sift = sifter(selection, unwrap=unwrap, strip_tracking=strip_tracking)
+    digest = partial(_digest, sift, listing.entry, selection.unique)
     seen: set[str] = set()
     with closing(read_digests(sources, reader, console, digest, jobs=jobs)) as digests:
         for entries, urls in digests:
@@ -88,26 +89,7 @@ def _listing(sources: Sequence[str], to: str, views: list[str]) -> listings.List
     return listings.LinkRecords(out, to, with_source=not is_one_document)
 
 
-def _cleaners(unwrap: bool, strip_tracking: bool) -> list[Callable[[str], str]]:
-    """Unwrapping comes first, since the URL inside a wrapper has trackers of its own."""
-    cleaners: list[Callable[[str], str]] = []
-    if unwrap:
-        from linksift.urls import wrappers
-
-        cleaners.append(wrappers.unwrap)
-    if strip_tracking:
-        from linksift.urls import tracking
-
-        cleaners.append(tracking.strip_tracking)
-    return cleaners
-
-
-def _digest(
-    cleaners: list[Callable[[str], str]], selection: Selection, entry: Callable[[Link], Any], document: Document
-) -> tuple[list[Any], list[str]]:
+def _digest(sift: Sift, entry: Callable[[Link], Any], unique: bool, document: Document) -> tuple[list[Any], list[str]]:
     """Return a document's entries for the listing, and their URLs if `--unique` must compare them with others."""
-    links = document.links
-    for clean in cleaners:
-        links = [with_url(link, clean(link.url)) for link in links]
-    links = selection.choose(links)
-    return list(map(entry, links)), [link.url for link in links] if selection.unique else []
+    links = sift(document.links)
+    return list(map(entry, links)), [link.url for link in links] if unique else []

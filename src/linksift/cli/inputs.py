@@ -97,7 +97,7 @@ def _run(
     read: Callable[[Source], Iterator[_Outcome[Result]]], sources: Sequence[Source], jobs: int | None
 ) -> Iterator[Iterable[_Outcome[Result]]]:
     """Yield the outcomes of each source in turn. Unless `jobs` is given, workers start only once they would pay."""
-    processes = jobs or _cores()
+    processes = jobs or usable_cores()
     # A worker cannot read this process's pipes.
     pipes = [index for index, source in enumerate(sources) if source.kind in (SourceKind.STDIN, SourceKind.STREAM)]
     after_pipes = max(pipes, default=-1) + 1
@@ -113,7 +113,7 @@ def _run(
         yield read(source)
 
 
-def _cores() -> int:
+def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

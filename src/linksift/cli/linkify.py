@@ -7,7 +7,7 @@ from linksift.cli.documents import write_document
 from linksift.cli.inputs import list_sources
 from linksift.cli.options import search_options, sources_argument
 from linksift.editing.anchors import AnchorMaker
-from linksift.editing.files import read_whole
+from linksift.editing.files import read_source
 from linksift.editing.linking import FORMATS, link_file
 from linksift.editing.rewriting import unpacked
 from linksift.formats.dispatch import name_source
@@ -56,7 +56,7 @@ def command(
     for source in list_sources(sources, console):
         reading = start_reading(options, source.name, None, encoding)
         try:
-            linked = link_file(unpacked(read_whole(source, reading), reading), format, maker, reading)
+            linked = link_file(unpacked(read_source(source, reading), reading), format, maker, reading)
         except Exception as error:
             name_source(failure := unexpected(error), source.name)
             console.fail(failure)

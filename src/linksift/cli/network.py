@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import click
 from click.core import ParameterSource
 
-from linksift.cli.options import _folded
+from linksift.cli.options import folded
 from linksift.limits import Limits
 from linksift.net.policy import USUAL_PER_HOST, Policy
 from linksift.net.targets import target_of
@@ -55,7 +55,7 @@ def _header(written: str, urls: Sequence[str]) -> tuple[list[str], str, str]:
     return hosts, found[2], found[3].strip()
 
 
-network_options = _folded(
+network_options = folded(
     "network",
     NetworkFlags,
     " ".join(NetworkFlags._fields),

@@ -72,7 +72,7 @@ def _all_of(*flags: Decorator) -> Decorator:
     return decorate
 
 
-def _folded(name: str, build: Command, parameters: str, *flags: Decorator) -> Decorator:
+def folded(name: str, build: Command, parameters: str, *flags: Decorator) -> Decorator:
     """Return `flags`, whose values (`parameters`) go to `build`. The command gets the result as `name`."""
 
     def decorate(command: Command) -> Command:
@@ -106,7 +106,7 @@ jobs_option: Decorator = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Work in N processes.  [default: one a core]"
 )
 
-limit_options = _folded(
+limit_options = folded(
     "limits",
     Limits,
     "document_size unpacked_size parts nesting timeout",
@@ -117,7 +117,7 @@ limit_options = _folded(
     _limit_option("--timeout", "timeout", float, "SECONDS", "Longest wait for one URL."),
 )
 
-search_options = _folded(
+search_options = folded(
     "options",
     lambda text_schemes, **options: make_options(schemes=text_schemes, **options),
     "include bare_domains join_lines text_schemes limits",
@@ -135,7 +135,7 @@ search_options = _folded(
     limit_options,
 )
 
-reading_options = _folded(
+reading_options = folded(
     "reader",
     SourceReader,
     "format base encoding options",
@@ -145,7 +145,7 @@ reading_options = _folded(
     search_options,
 )
 
-selection_options = _folded(
+selection_options = folded(
     "selection",
     _selection,
     "kinds schemes pages internal external hosts exclude_hosts match exclude unique",

@@ -59,7 +59,7 @@ def read_file(
         if hasattr(reader, "stream"):
             yield from cast(StreamReader, reader).stream(file, reading)
         else:
-            yield reader.read(_read_whole(file, reading), reading)
+            yield reader.read(read_whole(file, reading), reading)
     except LinksiftError as error:
         name_source(error, reading.source)
         raise
@@ -78,7 +78,8 @@ def _unpacking(reading: Reading) -> Reading:
     return inner
 
 
-def _read_whole(file: BinaryIO, reading: Reading) -> bytes:
+def read_whole(file: BinaryIO, reading: Reading) -> bytes:
+    """Return the rest of a file, unless it is beyond the size of one document."""
     limits = reading.options.limits
     whole = io.BytesIO()
     while piece := file.read(MIB):
@@ -109,8 +110,9 @@ class _Replay(io.RawIOBase):
 def _peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
     head = b""
     read: Callable[[int], bytes] = getattr(file, "read1", file.read)
+    sample = getattr(file, "sample", read)  # A live pipe has this, to give up at a pause.
     try:
-        while len(head) < HEAD_SIZE and (piece := read(HEAD_SIZE - len(head))):
+        while len(head) < HEAD_SIZE and (piece := sample(HEAD_SIZE - len(head))):
             head += piece
     except FormatError as damage:
         if not head:

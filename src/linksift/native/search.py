@@ -1,7 +1,8 @@
 """The plain Python twin of search.pxd, and the description of what each primitive does.
 
-Every function takes a range `start:end` of `data`, whose `end` is not negative, clamps it to the buffer,
-and never reads outside it. A search returns the (clamped) `end` when it finds nothing, so that loops need no special case.
+Every function takes a range `start:end` of `data`, whose `end` is not negative, clamps it to the
+buffer, and never reads outside it. A search returns the (clamped) `end` when it finds nothing, so
+that loops need no special case.
 """
 
 import re

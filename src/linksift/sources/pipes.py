@@ -9,18 +9,20 @@ _PAUSE = 0.5
 
 
 class _LivePipe(io.BufferedIOBase):
-    """Detection fills its sample with `read`, which gives up at a pause after a whole line. Readers use `read1`."""
-
     def __init__(self, pipe: io.BufferedReader) -> None:
         self._pipe = pipe
         self._is_after_line = False
 
-    def read(self, size: int | None = -1) -> bytes:
+    def sample(self, size: int) -> bytes:
+        """Read for detection, which is told that there is no more when a pause follows a whole line."""
         if self._is_after_line and not select.select([self._pipe], [], [], _PAUSE)[0]:
             return b""
-        piece = self._pipe.read1(size or -1)
+        piece = self._pipe.read1(size)
         self._is_after_line = piece.endswith(b"\n")
         return piece
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self._pipe.read(size)
 
     def read1(self, size: int = -1) -> bytes:
         return self._pipe.read1(size)

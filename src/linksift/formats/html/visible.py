@@ -10,8 +10,8 @@ SHOWS_CONTENT, BLOCK = 1, 2
 _CLASSES = element_classes(
     {
         SHOWS_CONTENT: "plaintext textarea title xmp",
-        BLOCK: """article aside blockquote body dd div dl dt footer h1 h2 h3 h4 h5 h6 header li main nav ol p section svg
-            table td th tr ul""",
+        BLOCK: """article aside blockquote body dd div dl dt footer h1 h2 h3 h4 h5 h6 header li main nav ol p section
+            svg table td th tr ul""",
     }
 )
 

@@ -6,6 +6,7 @@ from io import BufferedReader
 from typing import BinaryIO, cast
 
 from linksift.errors import FormatError
+from linksift.formats.dispatch import read_whole
 from linksift.formats.encodings import marked_encoding, unmarked_utf16
 from linksift.formats.mail import headers, parts
 from linksift.formats.mail.mime import Entity
@@ -33,7 +34,7 @@ def stream(file: BinaryIO, reading: Reading) -> Iterator[Document]:
     if _MAILBOX.match(_as_sent(cast(BufferedReader, file).peek(), reading)):
         yield from cast(StreamReader, reader_for("mbox")).stream(file, reading)
     else:
-        yield read(reading.next_document().unpack(file.read), reading)
+        yield read(read_whole(file, reading), reading)
 
 
 def _as_sent(data: bytes, reading: Reading) -> bytes:
