@@ -1,0 +1,136 @@
+"""The crawler: from the start page through the frontier, and then through the sitemaps."""
+
+import os
+from collections.abc import AsyncGenerator, Callable
+from contextlib import AsyncExitStack, aclosing
+from typing import Self
+
+from linksift.crawling.addresses import Scope, page_address
+from linksift.crawling.fetching import Fetcher, Visit
+from linksift.crawling.frontier import Frontier, Lead
+from linksift.crawling.gate import Gate
+from linksift.crawling.pages import Page, PageReader, redirect_page
+from linksift.crawling.plan import Plan
+from linksift.crawling.robots import PoliteClient
+from linksift.crawling.seeds import listed_pages
+from linksift.crawling.state import State
+from linksift.errors import SourceError
+from linksift.net.policy import Policy
+from linksift.net.response import Failure, Response
+from linksift.urls.parts import host_of, site_of
+
+Witness = Callable[[str, Response, Page], None]
+"""Sees each address that was asked for, its answer, and the record of the page at which that ended."""
+
+
+class Crawler:
+    """Make one inside an event loop, and read `pages` once, inside `async with`."""
+
+    def __init__(
+        self, plan: Plan, policy: Policy, *, state: str | os.PathLike[str] | None, warn: Callable[[str], None]
+    ) -> None:
+        self.home = plan.start
+        """The address of the folder that is crawled, once the start page has answered."""
+        self._plan = plan
+        self._warn = warn
+        self._frontier = Frontier(plan.max_pages)
+        self._reader = PageReader(plan.limits, policy.user_agent, obeys_nofollow=plan.robots)
+        self._closing = AsyncExitStack()
+        kept = None if state is None else State(state, plan.start)
+        if kept is not None:
+            self._closing.callback(kept.close)
+        self.kept_answers = len(kept or ())
+        """The number of answers that an earlier run left in the state."""
+        self.client = self._closing.push_async_exit(PoliteClient(policy, warn))
+        self._fetcher = Fetcher(self.client, self._reader.body_size, kept)
+        self._closing.push_async_callback(self._fetcher.close)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._closing.aclose()
+
+    def __len__(self) -> int:
+        """The number of pages that are known so far."""
+        return len(self._frontier)
+
+    async def pages(self, witness: Witness | None = None) -> AsyncGenerator[Page, None]:
+        """Yield each page, breadth first. Raises `SourceError` if the start cannot be fetched."""
+        first = await self._first_visit()
+        pages, onward = self._read(first)
+        scope = Scope.around(self._plan.start, pages[-1].url, onward)
+        self.home = scope.url
+        gate = Gate(self._plan, scope, self.client, self._frontier)
+        async with aclosing(self._visits(first, scope, gate)) as visits:
+            async for visit in visits:
+                pages, onward = self._read(visit)
+                last = pages[-1]
+                await gate.offer(onward, visit.lead._replace(url=last.url), redirected=last.redirect is not None)
+                if witness:
+                    witness(visit.lead.url, visit.response, last)
+                for page in pages:
+                    yield page
+        for omission in gate.omissions():
+            self._warn(omission)
+
+    async def _first_visit(self) -> Visit:
+        start = self._plan.start
+        self._frontier.take(start)
+        self._obey(start)
+        response = await self._fetcher.answer(start, self._claim_for_start)
+        if response.failure is Failure.VETOED:
+            raise SourceError(
+                f"it redirects to another site; to crawl that, start at {response.hops[-1].target}", start
+            )
+        if not (response.ok or response.body):
+            cause = response.reason if response.failure else f"the server answered {response.reason}"
+            raise SourceError(f"{cause} (redirected to {response.hops[-1].target})" if response.hops else cause, start)
+        return Visit(Lead(start, 0), response)
+
+    async def _claim_for_start(self, address: str) -> bool:
+        """The start may move within its site, as to `www.`, but not to another, such as a login service."""
+        if site_of(host_of(address)) != site_of(host_of(self._plan.start)):
+            return False
+        self._obey(address)
+        self._frontier.pass_over(address)
+        return True
+
+    def _obey(self, address: str) -> None:
+        if self._plan.robots:
+            self.client.obey(address)
+
+    async def _visits(self, first: Visit, scope: Scope, gate: Gate) -> AsyncGenerator[Visit, None]:
+        """Sitemaps come last, so that each page that links lead to has its true depth."""
+        yield first
+        async with aclosing(listed_pages(self.client, scope, self._plan.start, self._plan.limits, self._warn)) as lists:
+            while True:
+                while self._fetcher.has_room and (lead := self._frontier.next()):
+                    self._fetcher.begin(lead, gate.claim)
+                if self._fetcher:
+                    if visit := await self._fetcher.next():
+                        yield visit
+                    continue
+                # Once `depth` has cut a link, a listed page may be one that lies too deep.
+                wanted = self._plan.seeds and not (gate.too_deep or self._frontier.overflowed)
+                listed = await anext(lists, None) if wanted else None
+                if listed is None:
+                    return
+                sitemap, urls = listed
+                await gate.offer(urls, Lead(sitemap, 0))
+
+    def _read(self, visit: Visit) -> tuple[list[Page], list[str]]:
+        """Return a record for each address on a visit's way, and the URLs that the last leads on to."""
+        lead, response = visit
+        last = page_address(response.url)
+        pages: dict[str, Page] = {}
+        for hop in response.hops:
+            address = page_address(hop.url) or hop.url
+            if address != last:
+                pages[address] = redirect_page(lead._replace(url=address), hop)
+                lead = lead._replace(parent=address)
+        lead = lead._replace(url=last or lead.url, parent=visit.lead.parent if last == visit.lead.url else lead.parent)
+        if response.failure is Failure.VETOED:
+            return [*pages.values(), redirect_page(lead, response.hops[-1])], [response.hops[-1].target]
+        page, onward = self._reader.read(lead, response)
+        return [*pages.values(), page], onward

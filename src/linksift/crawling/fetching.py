@@ -1,0 +1,118 @@
+"""Get the answers of a crawl: from its state or the network, several at once, and in the order of asking."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from linksift.checking.results import Status
+from linksift.checking.verdicts import judge
+from linksift.crawling.addresses import page_address
+from linksift.crawling.frontier import Lead
+from linksift.limits import MIB
+from linksift.net.client import Client, Follow
+from linksift.net.response import Failure, Hop, Response
+from linksift.net.transport import BodySize
+
+if TYPE_CHECKING:
+    from linksift.crawling.state import State
+
+Claim = Callable[[str], Awaitable[bool]]
+"""Says whether a redirect may lead on to a page, which is then this visit's to report."""
+
+# How far the crawl runs ahead of a slow page.
+_MOST_AHEAD = 1000
+_MOST_BYTES_AHEAD = 16 * MIB
+
+
+class Visit(NamedTuple):
+    """A lead, and what came of it."""
+
+    lead: Lead
+    response: Response
+
+
+class Fetcher:
+    """Visits come out in the order in which they were begun, so depths are exact whichever answer is first."""
+
+    def __init__(self, client: Client, body_size: BodySize, state: "State | None") -> None:
+        self._client = client
+        self._body_size = body_size
+        self._state = state
+        self._visits: deque[asyncio.Task[Visit]] = deque()
+        self._running = self._bytes = 0
+        self._changed = asyncio.Event()
+
+    def __len__(self) -> int:
+        return len(self._visits)
+
+    @property
+    def has_room(self) -> bool:
+        """Whether to `begin` another visit."""
+        is_far_ahead = len(self._visits) >= _MOST_AHEAD or self._bytes >= _MOST_BYTES_AHEAD
+        return not is_far_ahead and self._running < self._client.policy.host_concurrency
+
+    def begin(self, lead: Lead, claim: Claim) -> None:
+        """Begin a visit."""
+        self._running += 1
+        self._visits.append(asyncio.create_task(self._visit(lead, claim)))
+
+    async def next(self) -> Visit | None:
+        """Return the oldest visit; or None, if a later one ends first and so makes room."""
+        if not self._visits[0].done():
+            self._changed.clear()
+            await self._changed.wait()
+        if not self._visits[0].done():
+            return None
+        visit = self._visits.popleft().result()
+        self._bytes -= len(visit.response.body)
+        return visit
+
+    async def close(self) -> None:
+        """Abandon the visits that are under way."""
+        for visit in self._visits:
+            visit.cancel()
+        await asyncio.gather(*self._visits, return_exceptions=True)
+
+    async def answer(self, url: str, claim: Claim) -> Response:
+        """Return the answer to one address, after the redirects that `claim` allows."""
+        claimed = {url}
+
+        async def follow(hop: Hop) -> bool:
+            address = page_address(hop.target)
+            if address and (address in claimed or await claim(address)):
+                claimed.add(address)
+                return True
+            return False
+
+        if self._state is not None and (kept := self._state.get(url)):
+            return await _retraced(kept, follow)
+        response = await self._client.fetch(url, body=self._body_size, follow=follow)
+        if self._state is not None and _is_settled(response):
+            self._state.put(url, response)
+        return response
+
+    async def _visit(self, lead: Lead, claim: Claim) -> Visit:
+        try:
+            response = await self.answer(lead.url, claim)
+            self._bytes += len(response.body)
+            return Visit(lead, response)
+        finally:
+            self._running -= 1
+            self._changed.set()
+
+
+async def _retraced(kept: Response, follow: Follow) -> Response:
+    """Take the redirects of a kept answer again, and stop where this run would."""
+    followed = kept.hops[:-1] if kept.failure else kept.hops
+    for count, hop in enumerate(followed, 1):
+        if not await follow(hop):
+            return Response(hop.url, hop.code, hops=kept.hops[:count], failure=Failure.VETOED)
+    return kept
+
+
+def _is_settled(response: Response) -> bool:
+    """What may have been a passing fault is not kept, so that a resumed crawl tries it again."""
+    if response.failure:
+        return response.failure is Failure.VETOED
+    return judge(response, ()).status is not Status.UNSURE

@@ -1,0 +1,121 @@
+"""A client that obeys robots.txt, as RFC 9309 has it."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from protego import Protego
+
+from linksift.crawling.addresses import parts_of
+from linksift.formats.encodings import decode
+from linksift.net.client import Client, Follow
+from linksift.net.policy import Policy
+from linksift.net.response import TOO_MANY_REQUESTS, Failure, Hop, Response
+from linksift.net.targets import target_of
+from linksift.net.transport import BodySize
+from linksift.urls.resolver import parse_url
+
+ROBOTS_SIZE = 512 * 1024
+DISALLOWED = "disallowed by robots.txt"
+
+_KEPT_FOR = 24 * 60 * 60
+_LEADS_NOWHERE = (Failure.REDIRECT_LOOP, Failure.INVALID_URL, Failure.NOT_WEB)
+# These say nothing of the file, and would befall any page.
+_HOST_FAILURES = (Failure.NO_SUCH_HOST, Failure.REFUSED, Failure.CERTIFICATE, Failure.TLS, Failure.PROXY)
+
+
+class _Robots(NamedTuple):
+    rules: Protego
+    expires: float
+    failure: str = ""
+    """Why the file could not be read. Then nothing may be fetched."""
+
+
+class PoliteClient(Client):
+    """Asks the hosts that it was told to `obey` for nothing that they disallow, and keeps to their crawl delay."""
+
+    def __init__(self, policy: Policy, warn: Callable[[str], None]) -> None:
+        super().__init__(policy)
+        self._warn = warn
+        self._obeyed: set[str] = set()
+        self._robots: dict[str, _Robots] = {}
+        self._reading = asyncio.Lock()
+
+    def obey(self, address: str) -> None:
+        """From now on, obey the robots.txt of this address's host."""
+        self._obeyed.add(parts_of(address).authority)
+
+    async def refusal(self, url: str) -> str:
+        """Return why a URL must not be fetched, or ""."""
+        target = target_of(url)
+        if target is None or target.authority not in self._obeyed:
+            return ""
+        robots = await self._robots_of(target.origin)
+        return robots.failure or ("" if robots.rules.can_fetch(target.url, self.policy.user_agent) else DISALLOWED)
+
+    async def sitemaps(self, origin: str) -> list[str]:
+        """Return the sitemaps that a site's robots.txt names."""
+        robots = await self._robots_of(origin)
+        return [url for written in robots.rules.sitemaps if (url := parse_url(written, f"{origin}/"))]
+
+    async def fetch(
+        self,
+        url: str,
+        *,
+        method: str = "GET",
+        body: BodySize | None = None,
+        follow: Follow | None = None,
+        persist: bool = True,
+    ) -> Response:
+        """Like `Client.fetch`. A disallowed URL fails as any other does that is not ours to fetch."""
+        if refusal := await self.refusal(url):
+            return Response(url, failure=Failure.NOT_WEB, detail=refusal)
+
+        async def follow_if_allowed(hop: Hop) -> bool:
+            nonlocal refusal
+            if follow and not await follow(hop):
+                return False
+            refusal = await self.refusal(hop.target)
+            return not refusal
+
+        response = await super().fetch(url, method=method, body=body, follow=follow_if_allowed, persist=persist)
+        if refusal:
+            response.failure, response.detail = Failure.NOT_WEB, refusal
+        return response
+
+    async def _robots_of(self, origin: str) -> _Robots:
+        async with self._reading:
+            known = self._robots.get(origin)
+            if known is None or known.expires < time.monotonic():
+                fresh = await self._read(origin)
+                known = known._replace(expires=fresh.expires) if known and fresh.failure else fresh
+                self._robots[origin] = known
+            return known
+
+    async def _read(self, origin: str) -> _Robots:
+        url = f"{origin}/robots.txt"
+        response = await super().fetch(url, body=lambda answer: ROBOTS_SIZE if answer.ok else 0)
+        rules = Protego.parse(_text_of(response) if response.ok else "")
+        delay = rules.crawl_delay(self.policy.user_agent) or 0
+        if delay > self.policy.delay and parts_of(url).authority in self._obeyed:
+            self.set_delay(url, delay)
+            self._warn(f"{url} asks for {delay:g} s between requests")
+        return _Robots(rules, time.monotonic() + _KEPT_FOR, _failure_of(response))
+
+
+def _text_of(response: Response) -> str:
+    text = decode(response.body).utf8.decode("utf-8", "replace").removeprefix("\ufeff")
+    # Half a rule would be another rule.
+    return text[: max(text.rfind("\n"), text.rfind("\r"), 0)] if response.truncated else text
+
+
+def _failure_of(response: Response) -> str:
+    """A file that is not there allows everything; one that cannot be reached allows nothing."""
+    if response.failure in _LEADS_NOWHERE:
+        return ""
+    if response.failure in _HOST_FAILURES and not response.hops:
+        return response.reason
+    if response.failure or response.code == TOO_MANY_REQUESTS or (response.code or 0) >= 500:
+        return f"robots.txt cannot be read ({response.reason}), so nothing may be fetched"
+    return ""

@@ -1,0 +1,87 @@
+import time
+
+import pytest
+
+from linksift import SourceError
+from linksift.crawling.robots import ROBOTS_SIZE
+from tests.crawling.helpers import asked, crawled, linking
+from tests.net.servers import Server, drop, no_proxies, page, redirect, reply  # noqa: F401
+
+RULES = "User-agent: *\nDisallow: /private/\nAllow: /private/open\nDisallow: /*.pdf$\nDisallow: /é\n"
+PATHS = ["/private/a", "/private/open", "/a.pdf", "/a.pdf?v", "/%C3%A9"]
+ALLOWED = ["/", "/private/open", "/a.pdf?v"]
+
+
+def serving(robots, **routes):
+    return Server({"/robots.txt": robots, "/": linking(*PATHS), "*": page(""), **routes})
+
+
+@pytest.mark.parametrize(
+    "written",
+    [RULES.encode(), RULES.encode("utf-8-sig"), RULES.encode("utf-16"), RULES.replace("\n", "\r").encode()],
+)
+def test_disallowed_pages_are_not_asked_for(written, caplog):
+    with serving(reply(200, written)) as site:
+        assert list(crawled(site)) == ALLOWED
+    assert sorted(asked(site)) == sorted(ALLOWED)
+    assert site.seen().count("GET /robots.txt") == 1
+    assert f"left out {site.url('/private/a')} and 2 more: disallowed by robots.txt" in caplog.text
+
+
+def test_our_own_group_outranks_the_general_one():
+    with serving(reply(200, "User-agent: *\nDisallow: /\n\nUser-agent: LinkSift\nDisallow: /private\n")) as site:
+        assert list(crawled(site)) == ["/", *PATHS[2:]]
+        with pytest.raises(SourceError, match=r"disallowed by robots\.txt"):
+            crawled(site, user_agent="teabot/2")
+        assert list(crawled(site, user_agent="teabot/2", robots=False)) == ["/", *PATHS]
+
+
+@pytest.mark.parametrize("robots", [reply(404, RULES), reply(401), reply(403), redirect("/robots.txt"), page("<p>Hi")])
+def test_a_file_that_is_not_there_allows_everything(robots):
+    with serving(robots) as site:
+        assert list(crawled(site)) == ["/", *PATHS]
+
+
+@pytest.mark.parametrize("robots", [reply(500), reply(503), reply(429), drop])
+def test_a_file_that_cannot_be_reached_allows_nothing(robots):
+    with serving(robots) as site, pytest.raises(SourceError, match=r"robots\.txt cannot be read"):
+        crawled(site)
+    assert asked(site) == []
+
+
+def test_redirects_of_the_file_are_followed_but_not_into_the_private_network():
+    hops = {f"/r{number}": redirect(f"/r{number + 1}") for number in range(5)}
+    with Server({**hops, "/r5": reply(200, RULES)}) as other:
+        with serving(redirect(other.url("/r0"))) as site:
+            assert list(crawled(site)) == ALLOWED
+        with serving(redirect(other.url("/x", "localhost"))) as site, pytest.raises(SourceError, match="loopback"):
+            crawled(site)
+    assert "GET /x" not in other.seen()
+
+
+def test_only_whole_lines_within_the_size_limit_count():
+    half = "\nDisallow: /"
+    with serving(reply(200, f"{RULES}#".encode().ljust(ROBOTS_SIZE - len(half)) + f"{half}a.pdf?v".encode())) as site:
+        assert list(crawled(site)) == ALLOWED
+
+
+def test_a_redirect_does_not_lead_past_the_rules():
+    with serving(reply(200, RULES), **{"/": linking("/go"), "/go": redirect("/private/a")}) as site:
+        assert crawled(site)["/go"].redirect == site.url("/private/a")
+        with pytest.raises(SourceError, match="disallowed"):
+            crawled(site, "/go")
+    assert "/private/a" not in asked(site)
+
+
+@pytest.mark.parametrize(("rule", "delay"), [("Crawl-delay: 0.1", 0), ("Crawl-delay: 0.001", 0.1)])
+def test_requests_keep_the_longer_delay(rule, delay):
+    with serving(reply(200, f"{RULES}{rule}")) as site:
+        started = time.monotonic()
+        crawled(site, delay=delay)
+    assert len(site.visits) == 5
+    assert all(visit.time - started >= 0.1 * number for number, visit in enumerate(site.visits))
+
+
+def test_a_429_is_waited_out():
+    with serving(reply(404), **{"/a.pdf": [reply(429, headers={"Retry-After": "0.1"}), page("")]}) as site:
+        assert crawled(site, retries=1)["/a.pdf"].status == "ok"
