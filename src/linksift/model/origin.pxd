@@ -17,3 +17,5 @@ cdef class Place:
     cdef readonly bint packed
     cdef readonly object describe
     cdef readonly tuple escapers
+
+    cpdef Place escaping(self, tuple escapers)

@@ -41,3 +41,7 @@ class Place:
         self.packed = packed
         self.describe = describe
         self.escapers = escapers
+
+    def escaping(self, escapers: tuple[Escaper, ...]) -> "Place":
+        """Return the same place with other escapers."""
+        return Place(self.text, self.source, self.part, self.page, self.packed, self.describe, escapers)

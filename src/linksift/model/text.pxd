@@ -12,11 +12,12 @@ cdef class Text:
     cdef readonly str encoding
     cdef readonly Py_ssize_t offset
     cdef Py_ssize_t _first_line, _first_column
+    cdef tuple _furthest
     cdef list _breaks_before, _characters_before
 
     cpdef Py_ssize_t start(self, Py_ssize_t at) except -1
     cpdef Py_ssize_t end(self, Py_ssize_t at) except -1
-    @cython.locals(block=Py_ssize_t, before=Py_ssize_t)
+    @cython.locals(start=Py_ssize_t, before=Py_ssize_t)
     cpdef Py_ssize_t line(self, Py_ssize_t at) except -1
     @cython.locals(line_start=Py_ssize_t)
     cpdef Py_ssize_t column(self, Py_ssize_t at) except -1

@@ -29,6 +29,7 @@ class Text:
         self.offset = offset
         self._first_line = line
         self._first_column = column
+        self._furthest = (0, 0)
         self._breaks_before: list[int] | None = None
         self._characters_before: list[int] | None = None
 
@@ -42,9 +43,14 @@ class Text:
 
     def line(self, at: int) -> int:
         """Return the line that byte `at` is on."""
-        block = at // BLOCK
-        before = self._line_totals()[block]
-        return self._first_line + before + search.count_line_breaks(self.utf8, block * BLOCK, at)
+        # Links are mostly asked in order, and counting on from the furthest one needs no totals.
+        start, before = self._furthest
+        if at < start:
+            start, before = at // BLOCK * BLOCK, self._line_totals()[at // BLOCK]
+            return self._first_line + before + search.count_line_breaks(self.utf8, start, at)
+        before += search.count_line_breaks(self.utf8, start, at)
+        self._furthest = at, before
+        return self._first_line + before
 
     def column(self, at: int) -> int:
         """Return the column of byte `at`, in characters."""

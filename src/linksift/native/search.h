@@ -49,14 +49,15 @@ LS_INLINE int ls_has_room(PyObject *data, Py_ssize_t at, Py_ssize_t count) {
         if (at + LS_WIDTH >= end) return end;                        \
     }
 /* Add the lanes for which LANES holds to `count`, in rounds short enough for 8-bit counters. */
-#define LS_COUNT(AHEAD, LANES)                                                                  \
-    while (at + LS_WIDTH + (AHEAD) <= end) {                                                    \
-        ls_vector counters = ls_splat(0);                                                       \
-        for (int round = 0; round < 255 && at + LS_WIDTH + (AHEAD) <= end; round++, at += LS_WIDTH) { \
-            ls_vector here = ls_load(bytes + at);                                               \
-            counters = ls_subtract(counters, LANES);                                            \
-        }                                                                                       \
-        count += ls_sum(counters);                                                              \
+#define LS_COUNT(AHEAD, LANES)                                                           \
+    while (end - at >= LS_WIDTH + (AHEAD)) {                                             \
+        Py_ssize_t stop = at + Py_MIN((end - at - (AHEAD)) / LS_WIDTH, 255) * LS_WIDTH;  \
+        ls_vector counters = ls_splat(0);                                                \
+        for (; at < stop; at += LS_WIDTH) {                                              \
+            ls_vector here = ls_load(bytes + at);                                        \
+            counters = ls_subtract(counters, LANES);                                     \
+        }                                                                                \
+        count += ls_sum(counters);                                                       \
     }
 #define LS_NEXT ls_load(bytes + at + 1)
 #define LS_EITHER(VECTOR, A, B) ls_or(ls_equal(VECTOR, A), ls_equal(VECTOR, B))
@@ -170,6 +171,11 @@ LS_INLINE int ls_starts_exactly(PyObject *data, Py_ssize_t at, Py_ssize_t end, P
 LS_INLINE Py_ssize_t ls_count_line_breaks(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
     const uint8_t *bytes = ls_clamp(data, &at, &end);
     Py_ssize_t count = 0;
+    if (!memchr(bytes + at, '\r', (size_t)(end - at))) {
+        LS_COUNT(0, ls_equal(here, '\n'))
+        for (; at < end; at++) count += bytes[at] == '\n';
+        return count;
+    }
     LS_COUNT(1, ls_or(ls_equal(here, '\n'), ls_and_not(ls_equal(here, '\r'), ls_equal(LS_NEXT, '\n'))))
     for (; at < end; at++)
         count += bytes[at] == '\n' || (bytes[at] == '\r' && ls_byte_at(data, at + 1, PY_SSIZE_T_MAX) != '\n');

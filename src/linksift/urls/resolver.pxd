@@ -2,8 +2,11 @@ cimport cython
 
 from linksift.native cimport search
 
-cdef int SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL
+cdef int SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL, IN_SEGMENT
 cdef bytes _CLASSES, _OPAQUE_SCHEMES
+cdef list _ESCAPED
+
+cpdef str trim(str value)
 
 
 @cython.final
@@ -21,6 +24,10 @@ cdef class Resolver:
 
 cdef Resolver _NO_BASE
 
+@cython.locals(start=Py_ssize_t)
+cdef bytes _simplified(bytes value)
+@cython.locals(dots=Py_ssize_t, slash=Py_ssize_t)
+cdef bytes _without_detour(bytes value)
 cdef Py_ssize_t _after_web_scheme(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
 cdef str _with_host(bytes prefix, bytes data, Py_ssize_t start, Py_ssize_t host, Py_ssize_t end)
 cdef bint _is_plain_domain(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept

@@ -7,23 +7,26 @@ The shortcut proves that in one pass, and gives up at the first doubt.
 import ada_url
 
 from linksift.native import search
-from linksift.native.classes import CONTROLS_AND_SPACE, DIGITS, LETTERS, LOWER_CASE, class_table
+from linksift.native.classes import CONTROLS_AND_SPACE, DIGITS, LETTERS, LOWER_CASE, all_but, class_table
 
 _PADDING = CONTROLS_AND_SPACE.decode()
 _VISIBLE = bytes(range(0x21, 0x7F))
 
 # The bytes that the parser copies as they are in each part of a URL.
-SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL = 1, 2, 4, 8, 16, 32
+SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL, IN_SEGMENT = 1, 2, 4, 8, 16, 32, 64
 _CLASSES = class_table(
     {
         SCHEME: LOWER_CASE + DIGITS + b"+-.",
         HOST: LOWER_CASE + DIGITS + b"-_.",
         IN_LABEL: LETTERS + DIGITS + b"-_",
+        IN_SEGMENT: all_but(b"/"),
         PATH: _VISIBLE.translate(None, b'"#<>?\\^`{}'),
         QUERY: _VISIBLE.translate(None, b"\"#'<>"),
         FRAGMENT: _VISIBLE.translate(None, b'"<>`'),
     }
 )
+# Control characters stay, so that the shortcut refuses them: the parser drops some.
+_ESCAPED = [b"%%%02X" % byte if byte >= ord(" ") else bytes([byte]) for byte in range(256)]
 _OPAQUE_SCHEMES = search.name_table(dict.fromkeys(("about", "data", "javascript", "mailto", "sms", "tel"), 1))
 
 
@@ -51,7 +54,7 @@ class Resolver:
         self._scheme = address[: colon + 1]
         self._origin = address[:path]
         self._root = address[: path + 1]
-        self._folder = address[: address.rfind(b"/", 0, query) + 1]
+        self._folder = address[: search.skip_back(address, 0, query, _CLASSES, IN_SEGMENT)]
         self._before_query = address[:query]
         self._before_fragment = address[:fragment]
 
@@ -68,6 +71,10 @@ class Resolver:
         if self.base is None and search.find(data, start, end, ord(":")) == end:
             return None
         value = search.decode(data, start, end)
+        simpler = _simplified(trim(value).encode())
+        url = self.shortcut(simpler, 0, len(simpler))
+        if url is not None:
+            return url
         try:
             return ada_url.normalize_url(value) if self.base is None else ada_url.join_url(self.base, value)
         except ValueError:
@@ -103,7 +110,7 @@ class Resolver:
         if search.starts_with(data, start, end, b"./"):
             start += 2
         while search.starts_with(data, start, end, b"../") and len(folder) > len(self._root):
-            folder = folder[: folder.rfind(b"/", 0, -1) + 1]
+            folder = folder[: search.skip_back(folder, 0, len(folder) - 1, _CLASSES, IN_SEGMENT)]
             start += 3
         if _may_be_dots(data, start, end) or not _is_plain_path(data, start, end):
             return None
@@ -111,6 +118,37 @@ class Resolver:
 
 
 _NO_BASE = Resolver(None)
+
+
+def _simplified(value: bytes) -> bytes:
+    """Make the parser's two commonest changes: drop `folder/../`, and escape spaces and non-ASCII bytes.
+
+    Either would be wrong in a host, but there the shortcut refuses the `%`, and no host is dropped.
+    """
+    if search.find(value, 0, len(value), ord(":")) < len(value) and not _after_web_scheme(value, 0, len(value)):
+        return value
+    escaped = bytearray()
+    start = 0
+    while start < len(value):
+        at = search.find_outside(value, start, len(value), ord("!"), ord("~"), 0, 0, 0, 0, 0, 0)
+        escaped += value[start:at]
+        if at < len(value):
+            escaped += _ESCAPED[value[at]]
+        start = at + 1
+    return _without_detour(bytes(escaped))
+
+
+def _without_detour(value: bytes) -> bytes:
+    dots = value.find(b"/../", 0, _skip_plain(value, 0, len(value), PATH))
+    slash = search.skip_back(value, 0, dots, _CLASSES, IN_LABEL) - 1 if dots > 0 else -1
+    if (
+        not 0 < slash < dots - 1
+        or value[slash] != ord("/")
+        or value[slash - 1] == ord("/")
+        or value[slash - 1] == ord(":")
+    ):
+        return value
+    return value[:slash] + value[dots + 3 :]
 
 
 def _after_web_scheme(data: bytes, start: int, end: int) -> int:

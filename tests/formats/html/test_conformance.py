@@ -27,7 +27,8 @@ class Recorder(Tokenizer):
 
     def __init__(self, data, names, switches):
         self.names = ["", *names]
-        super().__init__(data, 0, len(data), search.name_table({name: n for n, name in enumerate(self.names) if n}))
+        super().__init__(data, 0, len(data))
+        self.attribute_names = search.name_table({name: n for n, name in enumerate(self.names) if n})
         self.wants_text = True
         self.switches = switches
         self.tokens = []

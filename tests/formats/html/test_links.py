@@ -95,6 +95,7 @@ def test_a_link_elements_kind(attributes, kind):
     [
         ("<a href=x>\n One &amp;\t<b>t</b>wo&nbsp;</a> three", ["One & two"]),
         ("<a href=x><img alt=' A &lt; b'></a><a href=y> </a>", ["A < b", ""]),
+        ("<a href=x><i> a</i>\n<b>b </b><b>c\u3000d</b><b>e</b> </a>", ["a b c de"]),
         ("<a href=x>one<a href=y>two", ["one", "two"]),
         ("<ul><li><a href=x>one<li>two</ul>", ["one"]),
         ("<table><tr><td><a href=x>one<td>two</table>", ["one"]),

@@ -38,9 +38,11 @@ cdef class CssScanner:
     cdef Py_ssize_t _string(self, bytes data, Py_ssize_t opening, Py_ssize_t end, bint is_url) except -1
     cdef Py_ssize_t _unquoted_url(self, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
     cdef Py_ssize_t _comment(self, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
+    @cython.locals(raw=str)
     cdef _add(self, bytes data, Py_ssize_t start, Py_ssize_t end, int quote)
 
 
+cdef bint _may_end_function(int byte) noexcept
 cdef Py_ssize_t _skip_url(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
 cdef bint _is_escape(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
 cdef Py_ssize_t _escape_end(bytes data, Py_ssize_t backslash, Py_ssize_t end) noexcept

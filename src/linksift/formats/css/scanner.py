@@ -78,6 +78,8 @@ class CssScanner:
     def _token(self, data: bytes, at: int, end: int) -> int:
         byte = search.byte_at(data, at, end)
         if byte == ord("("):
+            if not (self._at_rule or self._image_set_depth or _may_end_function(search.byte_at(data, at - 1, end))):
+                return at + 1
             return self._open(data, self._function_before(data, at), at + 1, end)
         if byte == ord('"') or byte == ord("'"):
             is_import = self._expects_import and search.skip(data, self._token_start, at, _CLASSES, SPACE) == at
@@ -183,6 +185,11 @@ class CssScanner:
             link, self._resolver.resolve_span(data, start, end) if raw is None else self._resolver.resolve(raw)
         )
         self._found.append(link)
+
+
+def _may_end_function(byte: int) -> bool:
+    """Rule out `rgb(`, `calc(` and most others by their last letter."""
+    return byte | 0x20 == ord("l") or byte | 0x20 == ord("t")
 
 
 def _skip_url(data: bytes, at: int, end: int) -> int:

@@ -11,6 +11,7 @@ from linksift.native cimport search
 from linksift.urls.resolver cimport Resolver
 
 cdef object _SRCSET, _SPACED
+cdef tuple _DOUBLE_QUOTED, _SINGLE_QUOTED, _UNQUOTED
 
 
 @cython.final
@@ -20,6 +21,7 @@ cdef class Collector:
     cdef Text _text
     cdef bytes _data
     cdef object _reading
+    cdef bint _in_comments
     cdef Place _double_quoted, _single_quoted, _unquoted, _unescaped
 
     cdef Link add_url(self, Attribute attribute, Role role)

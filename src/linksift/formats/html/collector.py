@@ -15,6 +15,9 @@ from linksift.native import search
 from linksift.urls.resolver import Resolver
 
 _SRCSET, _SPACED = Syntax.SRCSET, Syntax.SPACED
+_DOUBLE_QUOTED = (escaping.escape_double_quoted,)
+_SINGLE_QUOTED = (escaping.escape_single_quoted,)
+_UNQUOTED = (escaping.escape_unquoted,)
 
 
 class Collector:
@@ -26,10 +29,11 @@ class Collector:
         self._text = text
         self._data = text.utf8
         self._reading = reading
-        self._double_quoted: Place = reading.place(text, visible_text, (escaping.escape_double_quoted,))
-        self._single_quoted: Place = reading.place(text, visible_text, (escaping.escape_single_quoted,))
-        self._unquoted: Place = reading.place(text, visible_text, (escaping.escape_unquoted,))
-        self._unescaped: Place = reading.place(text)
+        self._in_comments = "comments" in reading.options.include
+        self._unescaped: Place = reading.place(text, visible_text)
+        self._double_quoted = self._unescaped.escaping(_DOUBLE_QUOTED)
+        self._single_quoted = self._unescaped.escaping(_SINGLE_QUOTED)
+        self._unquoted = self._unescaped.escaping(_UNQUOTED)
 
     def add_url(self, attribute: Attribute, role: Role) -> Link | None:
         """Add a value that is one URL, unless it is empty."""
@@ -115,8 +119,7 @@ class Collector:
         return link
 
     def _add_css(self, place: Place, start: int, end: int, element: str, attribute: str) -> None:
-        in_comments = "comments" in self._reading.options.include
-        CssScanner(place, self.resolver, self.links, element, attribute, in_comments).scan(start, end)
+        CssScanner(place, self.resolver, self.links, element, attribute, self._in_comments).scan(start, end)
 
     def _place_of(self, attribute: Attribute) -> Place:
         if attribute.quote == ord('"'):

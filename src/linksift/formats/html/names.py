@@ -25,7 +25,9 @@ ELEMENT = {name: number for number, name in enumerate(ELEMENTS) if name}
 ATTRIBUTE = {name: number for number, name in enumerate(ATTRIBUTES) if name}
 
 ELEMENT_TABLE = search.name_table(ELEMENT)
-ATTRIBUTE_TABLE = search.name_table(ATTRIBUTE)
+ATTRIBUTE_TABLE_WITH_ID = search.name_table(ATTRIBUTE)
+# Many tags have an `id` and nothing else of note, so it pays to leave that out where it is not needed.
+ATTRIBUTE_TABLE = search.name_table({name: number for name, number in ATTRIBUTE.items() if name != "id"})
 
 
 def element_classes(members: Mapping[int, str]) -> bytes:

@@ -35,6 +35,7 @@ TR, TD, TH, TEMPLATE = (ELEMENT[name] for name in ("tr", "td", "th", "template")
 # An entry is an HTML element, or a foreign one, or a foreign one whose content is HTML again.
 HTML, SVG, MATHML, HOLDS_HTML = 0, 1, 2, 4
 CAPACITY = 254
+_ZEROS = bytearray(256)
 
 
 class OpenElements:
@@ -44,9 +45,9 @@ class OpenElements:
         self.depth = 0
         self.in_foreign = False
         self.in_foreign_content = False
-        self._elements = bytearray(CAPACITY)
-        self._spaces = bytearray(CAPACITY)
-        self._open_html = bytearray(256)
+        self._elements = _ZEROS[:]
+        self._spaces = _ZEROS[:]
+        self._open_html = _ZEROS[:]
 
     def has(self, element: int) -> bool:
         """Tell whether an HTML element of that number is open."""
@@ -179,7 +180,7 @@ class OpenElements:
         self.in_foreign_content = space != HTML and not space & HOLDS_HTML
 
     def _forget_outer_half(self) -> None:
-        elements, spaces = self._elements[CAPACITY // 2 :], self._spaces[CAPACITY // 2 :]
+        elements, spaces = self._elements[CAPACITY // 2 : CAPACITY], self._spaces[CAPACITY // 2 : CAPACITY]
         self._pop_to(0)
         for index in range(len(elements)):
             self._push(elements[index], spaces[index])

@@ -43,7 +43,7 @@ class Parser(Tokenizer):
     """
 
     def __init__(self, data: bytes, is_xml: bool = False, tracks_html: bool = False) -> None:
-        Tokenizer.__init__(self, data, 0, len(data))
+        self.begin(data, 0, len(data))
         self.open = OpenElements()
         self._tracks_html = tracks_html
         self.is_html = True

@@ -57,7 +57,9 @@ SVG_RULES = _by_element(SVG_ATTRIBUTES)
 # Their roles name no element; the scanner fills that in.
 COMMON_RULES = _by_attribute("", ANY_ELEMENT)
 
-_LINK_ROLES = {kind: Role(kind, "link", "href") for kind in Kind}
+_OTHER_LINK = Role(Kind.METADATA, "link", "href")
+_ROLE_BY_REL = [(word, Role(kind, "link", "href")) for word, kind in KIND_BY_REL.items()]
+_ROLE_BY_AS = {destination: Role(kind, "link", "href") for destination, kind in KIND_BY_AS.items()}
 
 
 def _numbered(names: Iterable[str]) -> bytes:
@@ -75,18 +77,20 @@ META_NAME_TABLE, META_NAME_ROLES = _numbered(KIND_BY_META_NAME), _meta_roles(KIN
 
 def link_role(rel: tuple[str, ...], destination: str) -> Role:
     """Return the role of a `<link href>` by its `rel` and `as`."""
-    for word, kind in KIND_BY_REL.items():
+    for word, role in _ROLE_BY_REL:
         if word in rel:
-            return _LINK_ROLES[kind]
-    return _LINK_ROLES[Kind.METADATA if PRELOADS.isdisjoint(rel) else KIND_BY_AS.get(destination, Kind.METADATA)]
+            return role
+    return _OTHER_LINK if PRELOADS.isdisjoint(rel) else _ROLE_BY_AS.get(destination, _OTHER_LINK)
 
 
 # Most `rel` values are one of these, so their words and roles are worked out here, once.
 _USUAL = (
     *KIND_BY_REL,
-    *("alternate", "author", "bookmark", "canonical", "category tag", "dns-prefetch", "external", "home", "manifest"),
-    *("next", "nofollow", "nofollow noopener", "noopener", "noopener noreferrer", "noreferrer", "noreferrer noopener"),
-    *("preconnect", "prev", "search", "shortcut icon", "shortlink", "tag"),
+    *("alternate", "amphtml", "author", "bookmark", "canonical", "category", "category tag", "dns-prefetch"),
+    *("edituri", "external", "external nofollow", "home", "license", "manifest", "me", "next", "nofollow"),
+    *("nofollow noopener", "nofollow noopener noreferrer", "noopener", "noopener noreferrer", "noreferrer"),
+    *("noreferrer noopener", "pingback", "preconnect", "prev", "profile", "publisher", "search", "shortcut icon"),
+    *("shortlink", "sponsored", "tag", "ugc", "wlwmanifest"),
 )
 REL_TABLE = _numbered(_USUAL)
 USUAL_RELS = [(), *(tuple(rel.split()) for rel in _USUAL)]

@@ -56,7 +56,7 @@ class Scanner(Parser):
         if self.element == STYLE:
             self.collector.add_style_sheet(start, end)
         elif self.element == TITLE and self._describes_page and self.title is None and not self.open.has(TEMPLATE):
-            self.title = visible.collapse(references.decode(self.data, start, end, False))
+            self.title = visible.collapsed(self.data, start, end, False)
 
     def _read_attributes(self) -> None:
         first = len(self.collector.links)

@@ -1,6 +1,6 @@
 """Questions about a page other than its links: its anchors, and whether it runs scripts."""
 
-from linksift.formats.html.names import ATTRIBUTE, ELEMENT
+from linksift.formats.html.names import ATTRIBUTE, ATTRIBUTE_TABLE_WITH_ID, ELEMENT
 from linksift.formats.html.parser import Parser
 
 _A, _MAP, _SCRIPT = ELEMENT["a"], ELEMENT["map"], ELEMENT["script"]
@@ -11,7 +11,8 @@ class AnchorFinder(Parser):
     """Collects the names that a fragment may point at."""
 
     def __init__(self, data: bytes, is_xml: bool) -> None:
-        super().__init__(data, is_xml)
+        Parser.__init__(self, data, is_xml)
+        self.attribute_names = ATTRIBUTE_TABLE_WITH_ID
         self.names: set[str] = set()
 
     def on_element(self) -> None:

@@ -3,7 +3,7 @@ cimport cython
 from linksift.native cimport search
 
 cdef int SPACE, TAG_NAME, UNQUOTED_VALUE, HOLDS_TEXT, CHANGES_PARSING, SCRIPT, PLAINTEXT
-cdef bytes _CLASSES, _ELEMENT_TABLE, _ELEMENT_CLASSES
+cdef bytes _CLASSES, _ELEMENT_TABLE, _ATTRIBUTE_TABLE, _ELEMENT_CLASSES
 cdef list _END_TAGS
 
 
@@ -20,9 +20,10 @@ cdef class Tokenizer:
     cdef readonly bint self_closing
     cdef readonly int element
     cdef readonly list attributes
-    cdef bytes _attribute_names
+    cdef public bytes attribute_names
     cdef unsigned long long _names_seen
 
+    cdef begin(self, bytes data, Py_ssize_t start, Py_ssize_t end)
     cpdef bint on_start_tag(self) except -1
     cpdef on_end_tag(self)
     cpdef on_text(self, Py_ssize_t start, Py_ssize_t end)

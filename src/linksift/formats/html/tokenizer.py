@@ -12,7 +12,7 @@ _CLASSES = class_table(
     {SPACE: WHITESPACE, TAG_NAME: all_but(WHITESPACE + b"/>"), UNQUOTED_VALUE: all_but(WHITESPACE + b">")}
 )
 _END_TAGS = [f"</{name}".encode() for name in ELEMENTS]
-_ELEMENT_TABLE = ELEMENT_TABLE
+_ELEMENT_TABLE, _ATTRIBUTE_TABLE = ELEMENT_TABLE, ATTRIBUTE_TABLE
 HOLDS_TEXT, CHANGES_PARSING = 1, 2
 _ELEMENT_CLASSES = element_classes(
     {
@@ -42,7 +42,11 @@ class Tokenizer:
     reported only if it is a start tag that has such an attribute or changes how the rest is parsed.
     """
 
-    def __init__(self, data: bytes, start: int, end: int, attribute_names: bytes = ATTRIBUTE_TABLE) -> None:
+    def __init__(self, data: bytes, start: int, end: int) -> None:
+        self.begin(data, start, end)
+
+    def begin(self, data: bytes, start: int, end: int) -> None:
+        """Set every field. A compiled subclass reaches this much faster than `__init__`."""
         self.data = data
         self.start = start
         self.end = end
@@ -55,7 +59,7 @@ class Tokenizer:
         self.self_closing = False
         self.attribute_count = 0
         self.attributes: list[Attribute] = []
-        self._attribute_names = attribute_names
+        self.attribute_names = _ATTRIBUTE_TABLE
         self._names_seen = 0
 
     def on_start_tag(self) -> bool:
@@ -187,7 +191,7 @@ def _read_attribute(tag: Tokenizer, data: bytes, name_start: int, end: int) -> i
             after = value_end + 1
         else:
             value_end = after = search.skip(data, start, end, _CLASSES, UNQUOTED_VALUE)
-    name = search.look_up(data, name_start, name_end, tag._attribute_names)
+    name = search.look_up(data, name_start, name_end, tag.attribute_names)
     if name:
         _keep_attribute(tag, name, start, value_end, quote)
     return after

@@ -10,6 +10,7 @@ cdef class _VisibleText(Tokenizer):
     cdef list pieces
     cdef str alt
     cdef Py_ssize_t shown
+    cdef bint is_collapsed, owes_space
 
     cpdef bint on_start_tag(self) except -1
     cpdef on_end_tag(self)
@@ -20,6 +21,5 @@ cdef class _VisibleText(Tokenizer):
 
 
 cpdef str visible_text(bytes data, Py_ssize_t start, Py_ssize_t end)
-cpdef str collapse(str text)
-cdef bint _is_blank(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
+cpdef str collapsed(bytes data, Py_ssize_t start, Py_ssize_t end, bint in_attribute)
 cdef bint _is_collapsed(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept

@@ -20,9 +20,11 @@ class _VisibleText(Tokenizer):
     """Collects text up to the link's end tag. If it has none, the text ends with the block that shows it."""
 
     def __init__(self, data: bytes, start: int, end: int) -> None:
-        Tokenizer.__init__(self, data, start, end)
+        self.begin(data, start, end)
         self.wants_text = self.allows_cdata = True
         self.pieces: list[str] = []
+        self.is_collapsed = True
+        self.owes_space = False
         self.shown = -1
         self.alt = ""
 
@@ -33,7 +35,7 @@ class _VisibleText(Tokenizer):
             self._note_block()
         alt = self.attribute(ALT)
         if alt is not None and not self.alt:
-            self.alt = collapse(references.decode(self.data, alt.start, alt.end, True))
+            self.alt = collapsed(self.data, alt.start, alt.end, True)
         return not self.self_closing
 
     def on_end_tag(self) -> None:
@@ -44,14 +46,21 @@ class _VisibleText(Tokenizer):
             self._note_block()
 
     def on_text(self, start: int, end: int) -> None:
-        if self.pieces or not _is_blank(self.data, start, end):
-            self.pieces.append(references.decode(self.data, start, end, False))
+        first = lists.first_visible(self.data, start, end)
+        last = lists.last_visible(self.data, first, end)
+        if first < last:
+            if (self.owes_space or start < first) and self.pieces:
+                self.pieces.append(" ")
+            self.pieces.append(references.decode(self.data, first, last, False))
+            self.is_collapsed = self.is_collapsed and _is_collapsed(self.data, first, last)
+        self.owes_space = last < end or first == last
 
     def on_cdata(self, start: int, end: int) -> None:
-        self.pieces.append(search.decode(self.data, start, end))
+        self.pieces.append(" " * self.owes_space + search.decode(self.data, start, end))
+        self.is_collapsed = self.owes_space = False
 
     def on_content(self, start: int, end: int) -> None:
-        if _CLASSES[self.element] & SHOWS_CONTENT:
+        if _CLASSES[self.element] & SHOWS_CONTENT and start < end:
             self.on_text(start, end)
 
     def _note_block(self) -> None:
@@ -63,27 +72,26 @@ def visible_text(data: bytes, start: int, end: int) -> str:
     """Return the text of the link whose content begins at `start`, whitespace collapsed, else the first `alt`."""
     markup = search.find(data, start, end, ord("<"))
     if markup == end or search.starts_with(data, markup, end, b"</a>"):
-        text = references.decode(data, start, markup, False)
-        return text if _is_collapsed(data, start, markup) else collapse(text)
+        return collapsed(data, start, markup, False)
     visible = _VisibleText(data, start, end)
     visible.run()
-    return collapse("".join(visible.pieces if visible.shown < 0 else visible.pieces[: visible.shown])) or visible.alt
+    text = "".join(visible.pieces if visible.shown < 0 else visible.pieces[: visible.shown])
+    return (text if visible.is_collapsed else " ".join(text.split())) or visible.alt
 
 
-def collapse(text: str) -> str:
-    """Make each run of whitespace one space, and drop those at the ends."""
-    return " ".join(text.split())
-
-
-def _is_blank(data: bytes, start: int, end: int) -> bool:
-    return lists.first_visible(data, start, end) == end
+def collapsed(data: bytes, start: int, end: int, in_attribute: bool) -> str:
+    """Decode text, make each run of whitespace one space, and drop those at the ends."""
+    start = lists.first_visible(data, start, end)
+    end = lists.last_visible(data, start, end)
+    if _is_collapsed(data, start, end):
+        return search.decode(data, start, end)
+    return " ".join(references.decode(data, start, end, in_attribute).split())
 
 
 def _is_collapsed(data: bytes, start: int, end: int) -> bool:
-    """Tell at a glance that this is ASCII with no reference and only single, inner spaces."""
+    """Tell at a glance that there is no reference, and no whitespace but single spaces."""
     space = ord(" ")
-    if search.byte_at(data, start, end) == space or search.byte_at(data, end - 1, end) == space:
-        return False
-    if search.find_outside(data, start, end, space, ord("~"), ord("&"), 0, 0, 0, 0, 0) < end:
+    # Each of Unicode's other spaces begins with one of these four bytes.
+    if search.find_outside(data, start, end, space, 0xFF, ord("&"), 0xC2, 0xE1, 0xE2, 0xE3, 0) < end:
         return False
     return search.find_pair(data, start, end, space, space, space) == end
