@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from linksift import LinksiftError, OptionError
+from linksift import LinksiftError, OptionError, SourceError
 from linksift.crawling.state import State
 from tests.crawling.helpers import asked, crawled, linking
 from tests.net.servers import Server, after, drop, no_proxies, page, redirect, reply  # noqa: F401
@@ -75,6 +75,16 @@ def test_limits_and_patterns_may_change(state):
         assert list(crawled(site, state=state)) == ["/", "/old", "/b", "/new"]
         assert list(crawled(site, state=state, exclude="new")) == ["/", "/old", "/b"]
     assert sorted(asked(site)) == ["/", "/b", "/new", "/old"]
+
+
+def test_a_bad_start_is_not_kept_and_a_kept_one_does_not_hide_that_the_site_is_down(state):
+    with Server({"/": [reply(404), linking("/a")]}) as site:
+        with pytest.raises(SourceError, match="404"):
+            crawled(site, state=state)
+        assert list(crawled(site, state=state)) == ["/", "/a"]
+        site.routes["/robots.txt"] = reply(503)
+        with pytest.raises(SourceError, match="503"):
+            crawled(site, state=state)
 
 
 def test_a_damaged_answer_is_asked_for_again(state):

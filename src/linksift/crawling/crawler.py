@@ -78,7 +78,7 @@ class Crawler:
         start = self._plan.start
         self._frontier.take(start)
         self._obey(start)
-        response = await self._fetcher.answer(start, self._claim_for_start)
+        response = await self._fetcher.answer(start, self._claim_for_start, keeps=lambda answer: answer.ok)
         if response.failure is Failure.VETOED:
             raise SourceError(
                 f"it redirects to another site; to crawl that, start at {response.hops[-1].target}", start
@@ -86,6 +86,9 @@ class Crawler:
         if not (response.ok or response.body):
             cause = response.reason if response.failure else f"the server answered {response.reason}"
             raise SourceError(f"{cause} (redirected to {response.hops[-1].target})" if response.hops else cause, start)
+        # The answer may come from the state, while the site is down or has closed its doors.
+        if refusal := await self.client.refusal(response.url):
+            raise SourceError(refusal, start)
         return Visit(Lead(start, 0), response)
 
     async def _claim_for_start(self, address: str) -> bool:

@@ -74,8 +74,8 @@ class Fetcher:
             visit.cancel()
         await asyncio.gather(*self._visits, return_exceptions=True)
 
-    async def answer(self, url: str, claim: Claim) -> Response:
-        """Return the answer to one address, after the redirects that `claim` allows."""
+    async def answer(self, url: str, claim: Claim, keeps: Callable[[Response], bool]) -> Response:
+        """Return the answer to one address, after the redirects that `claim` allows. The state `keeps` some."""
         claimed = {url}
 
         async def follow(hop: Hop) -> bool:
@@ -88,13 +88,13 @@ class Fetcher:
         if self._state is not None and (kept := self._state.get(url)):
             return await _retraced(kept, follow)
         response = await self._client.fetch(url, body=self._body_size, follow=follow)
-        if self._state is not None and _is_settled(response):
+        if self._state is not None and keeps(response):
             self._state.put(url, response)
         return response
 
     async def _visit(self, lead: Lead, claim: Claim) -> Visit:
         try:
-            response = await self.answer(lead.url, claim)
+            response = await self.answer(lead.url, claim, _is_settled)
             self._bytes += len(response.body)
             return Visit(lead, response)
         finally:

@@ -1,6 +1,5 @@
 """The HTML report."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TextIO
 
@@ -10,7 +9,7 @@ from linksift.output.checks import html as checks
 from linksift.output.crawls.entries import BROKEN, Entry
 from linksift.output.crawls.hierarchy import hierarchy
 from linksift.output.crawls.picture import picture
-from linksift.output.report import Cell, Column, Total, bar_chart, page, paragraph, table, totals
+from linksift.output.report import Cell, Column, Total, page, paragraph, table, totals
 from linksift.output.report.shell import _section, _text
 
 _COLUMNS = (
@@ -32,12 +31,12 @@ def write_report(out: TextIO, entries: Sequence[Entry], home: str, warnings: Seq
         Total("Greatest depth", max((entry.depth for entry in entries), default=0)),
     ]
     notes = "".join(f'<p class="saying warning">{_text(warning)}</p>' for warning in warnings)
+    broken_first = sorted(entries, key=lambda entry: entry.status not in BROKEN)
     sections = [
         totals(figures),
         _section("Warnings", notes) if notes else "",
         picture(hierarchy(entries, home)),
-        bar_chart("Pages by depth", Counter(f"Depth {entry.depth}" for entry in entries)),
-        table("Pages", _COLUMNS, map(_row, entries), page_size=25 if run else 100),
+        table("Pages", _COLUMNS, map(_row, broken_first), page_size=25 if run else 100),
     ]
     if run:
         sections += [paragraph("Link check", "Every link on these pages, wherever it leads."), *checks.sections(run)]

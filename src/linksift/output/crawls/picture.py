@@ -11,7 +11,7 @@ from linksift.output.crawls.hierarchy import Node
 from linksift.output.report.shell import _section, _text
 
 _MOST_ROWS = 28
-_MOST_BRANCHES = (12, 4, 3)
+_MOST_BRANCHES = (12, 6, 3)
 """Of one node, at each level from the top."""
 _ROW_HEIGHT = 32
 _BOX_HEIGHT = 26
@@ -105,11 +105,13 @@ def _drawn(box: _Box, step: float, all_pages: int) -> str:
     fill = "--bad-wash" if box.broken >= box.pages else "--accent-wash" if is_folder else "--note-wash"
     broken = f"{box.broken:,} broken" if box.broken and box.pages > 1 else ""
     hint = ", ".join(filter(None, (box.label, box.remark, broken)))
-    indent = 21 if box.broken else 9
+    # The label's frame is moved left by the room that the count needs, and the label right again.
+    room = 14 + 8 * len(f"{box.pages:,}") if is_folder else 4
+    indent = room + (21 if box.broken else 9)
     parts = [
         f'<title>{_text(hint)}</title><rect width="100%" height="100%" rx="6" fill="var({fill})"/>',
         '<circle cx="12" cy="13" r="3.5" fill="var(--bad)"/>' if box.broken else "",
-        f'<svg width="{80 if is_folder else 97}%"><text x="{indent}" y="17.5" font-weight="{600 if is_folder else 400}"'
+        f'<svg x="-{room}"><text x="{indent}" y="17.5" font-weight="{600 if is_folder else 400}"'
         f' fill="var({"--quiet" if box.is_rest else "--ink"})">{_text(box.label)}</text></svg>',
     ]
     if is_folder:
