@@ -2,7 +2,7 @@
 
 import re
 
-from linksift.formats.text.tlds import PRIVATE, is_tld
+from linksift.formats.text.tlds import is_private, is_tld
 from linksift.formats.text.vocabulary import FILE_EXTENSIONS, SMALL_WORDS
 
 _EXTENSIONS = FILE_EXTENSIONS - {"c", "h", "go", "log"}
@@ -90,7 +90,7 @@ def completes_host(head: str, tail: str) -> bool:
 
 def _is_host(name: str) -> bool:
     owner, _, tld = name.lower().removeprefix("www.").rpartition(".")
-    return bool(owner) and (is_tld(tld.encode()) or tld.encode() in PRIVATE)
+    return bool(owner) and (is_tld(tld.encode()) or is_private(tld.encode()))
 
 
 def begins_anew(head: str, tail: str) -> bool:
