@@ -79,9 +79,11 @@ def find6(data: bytes, start: int, end: int, a: int, b: int, c: int, d: int, e: 
     return _first(_any_of((a, b, c, d, e, f)), data, start, end)
 
 
-def find_outside(data: bytes, start: int, end: int, low: int, high: int, *six: int) -> int:
+def find_outside(
+    data: bytes, start: int, end: int, low: int, high: int, a: int, b: int, c: int, d: int, e: int, f: int
+) -> int:
     """Find a byte that is below `low`, above `high`, or one of six. `low` is not zero."""
-    return _first(_outside_range(low, high, six), data, start, end)
+    return _first(_outside_range(low, high, (a, b, c, d, e, f)), data, start, end)
 
 
 def find_pair(data: bytes, start: int, end: int, first: int, a: int, b: int) -> int:
