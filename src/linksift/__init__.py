@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from linksift.auditing import Finding, audit
     from linksift.batch import Totals, extract_to_parquet
     from linksift.checking import CheckResult, Status, check
+    from linksift.crawling import Page, crawl
     from linksift.editing import linkify, rewrite
     from linksift.selection import group, select
     from linksift.sources import read
@@ -40,6 +41,7 @@ __all__ = [
     "Link",
     "LinksiftError",
     "OptionError",
+    "Page",
     "RewriteError",
     "SourceError",
     "Status",
@@ -48,6 +50,7 @@ __all__ = [
     "UnsupportedFormatError",
     "audit",
     "check",
+    "crawl",
     "extract",
     "extract_to_parquet",
     "group",
@@ -66,7 +69,7 @@ _HOMES = {
     "auditing": ("Finding", "audit"),
     "batch": ("Totals", "extract_to_parquet"),
     "checking": ("CheckResult", "Status", "check"),
-    "crawling": ("crawl",),
+    "crawling": ("Page", "crawl"),
     "editing": ("linkify", "rewrite"),
     "selection": ("group", "select"),
     "sources": ("read",),

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from linksift.formats.text.likelihood import is_likely_domain
+from linksift.formats.text.likelihood import Name
 from linksift.formats.text.tlds import is_tld
 from linksift.urls.parts import host_of, is_ip_address
 from linksift.urls.resolver import parse_url
@@ -71,6 +71,5 @@ def _is_bare_address(parts: re.Match[str], host: str) -> bool:
     if not _HOST_NAME.fullmatch(host) or not (is_tld(suffix.encode()) or suffix == "example"):
         return False
     name = parts["host"].encode()
-    return bool(parts["user"]) or is_likely_domain(
-        name + (parts["rest"] or "").encode("utf-8", "replace"), 0, len(name)
-    )
+    address = name + (parts["rest"] or "").encode("utf-8", "replace")
+    return bool(parts["user"]) or Name(address, 0, len(name)).is_likely()
