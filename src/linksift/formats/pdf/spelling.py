@@ -2,8 +2,8 @@
 
 import re
 
+from linksift.formats.text.continuation import FILE_EXTENSIONS, SMALL_WORDS
 from linksift.formats.text.tlds import is_private, is_tld
-from linksift.formats.text.vocabulary import FILE_EXTENSIONS, SMALL_WORDS
 
 _EXTENSIONS = FILE_EXTENSIONS - {"c", "h", "go", "log"}
 _COMMON_DOMAINS = "com|org|net|edu|gov|int|mil|info|io|ai|dev|co|ac|uk|de|fr|eu|ch|nl|jp|cn|au|ca|br|ru|se|es|it|us"
