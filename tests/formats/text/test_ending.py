@@ -55,3 +55,7 @@ def test_hard_characters(hard):
 )
 def test_a_url_in_a_row_ends_with_its_cell(marked):
     check(marked)
+
+
+def test_a_first_line_of_many_quoted_strings_is_judged_without_backtracking():
+    check("[1," + '"a",' * 500 + "2]\n⸠http://a.com/b,c⸡")

@@ -15,7 +15,7 @@ _ONE_COLUMN_OF_URLS = re.compile(rb'[\w "-]+[\r\n]+"?https?://')
 
 _HEADING = rb'"?(?:[A-Za-z\x80-\xff][\w .()/%#\x80-\xff-]{0,60}+)?"?'
 _HEADER = rb"%b(?:[,;]%b)++(?<![,;])[\r\n]" % (_HEADING, _HEADING)
-_URL_IN_LATER_CELL = rb'(?!https?:)(?:(?:"[^"\r\n]*+"|[^\r\n,;]*+)[,;](?! ))+?"?https?://'
+_URL_IN_LATER_CELL = rb'(?!https?:)(?>(?:"[^"\r\n]*+"|[^\r\n,;]*+)[,;](?! ))+?"?https?://'
 # Not as URLs use these characters themselves: `?a=1,2`, `@48.1,11.5`, `Paris,_Texas`, `w_9,h_9/a`, `0,15,0.html`.
 _URL_IN_FIRST_CELL = rb"https?://[^\s,;?#@]++[,;](?![_+%]|[^\s:]*(?:[/=]\D|\.[a-z]{3,4}\s))"
 _FIRST_ROW = re.compile(b"|".join([_HEADER, _URL_IN_LATER_CELL, _URL_IN_FIRST_CELL]))
