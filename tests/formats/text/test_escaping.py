@@ -33,6 +33,8 @@ def replaced(text, url, format="text"):
         ("example.comです", "https://x.com/y", "<https://x.com/y>です"),
         (r"a@example.com\_b", "https://x.com/y", r"<https://x.com/y>\_b"),
         ("http://http://a.com/", "mailto:x@example.org", "http://<mailto:x@example.org>"),
+        ("http://a.com/b", r"http://x.com/y\n?z\n", "http://x.com/y/n?z%5Cn"),
+        ('"http://a.com/b"', r'http://x.com/?"\_', '"http://x.com/?%22%5C_"'),
         ("a@example.com, b", "mailto:x@example.org", "mailto:x@example.org, b"),
         ("www.example.com/?a=1", "www.example.com/", "www.example.com/"),
     ],

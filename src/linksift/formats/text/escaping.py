@@ -14,8 +14,11 @@ REACH = 256
 """How much of the text on either side can change where a link begins or ends."""
 LONG_URL = 1024
 
+_ANY_URL = b"https://example.com/"
 _WORD = re.compile(rb"[^\x00-\x20]*")
 _SCHEME_AND_HOST = re.compile(rb"(?:[A-Za-z][A-Za-z0-9+.-]*:(?://[^/?#]*)?)?")
+# Here the URL Standard reads a backslash as a slash, which `%5C` would not be.
+_WEB_PATH = re.compile(rb"(?i:https?|ftp|wss?):[^?#]*")
 _DROPPED_BY_PARSERS = re.compile("[\t\n\r]")
 
 
@@ -39,10 +42,10 @@ def escape(schemes: frozenset[str], data: bytes, start: int, end: int, url: str)
     before = _leading(_WORD, data[max(0, start - REACH) : start][::-1])[::-1]
     after = _leading(_WORD, data[end : end + REACH])
     written = _DROPPED_BY_PARSERS.sub("", trim(url)).encode("utf-8", "replace")
-    if any(unescapings(written)):
-        written = written.replace(b"\\", b"%5C")
+    path = _leading(_WEB_PATH, written)
+    written = path.replace(b"\\", b"/") + written[len(path) :]
     # An escape after a URL is read as part of it.
-    after = respell(Text(written + after), unescapings(written + after)).utf8[len(written) :]
+    after = respell(Text(_ANY_URL + after), unescapings(_ANY_URL + after)).utf8.removeprefix(_ANY_URL)
     if fitted := _fit(schemes, before, written, after):
         return fitted.decode()
     if fitted := _fit(schemes, b"<", written, b">"):
@@ -58,6 +61,8 @@ def _leading(pattern: re.Pattern[bytes], data: bytes) -> bytes:
 def _fit(schemes: frozenset[str], before: bytes, url: bytes, after: bytes) -> bytes | None:
     """Encode one character after another, until the link that is found is all of `url` and no more."""
     while True:
+        if any(unescapings(url)):
+            url = url.replace(b"\\", b"%5C")
         probe = _Probe(before + url + after, schemes)
         probe.scan()
         length = probe.ends.get(len(before), 0) - len(before)
