@@ -18,7 +18,7 @@ RUNS = {
     "html": [
         *COMMON,
         *("<a href=x><b>é", "<svg><a href=x><title>", "<svg><desc><i>", "<b><div></b>", "<svg></p>", "<li><span>"),
-        *("<template>", "<script>|<!--<script>", "<style>|url(a)", "<a |b=c ", "<img srcset='|a&amp; 1x,", "&#"),
+        *("<template>", "<script>|<!--<script>", "<style>|url(a)", "<a |b=c ", "<img alt=x srcset='|a 1x,", "&#"),
         *("<base href=a>", "<svg><style>", "<iframe srcdoc='<a href=x>'></iframe>", "<p style=a:url(b)>"),
     ],
     "css": [*COMMON, "url(a)", "image-set(", "\\", "/*", "@import", "a\\a ("],
@@ -57,7 +57,7 @@ def main() -> None:
     for format in parser.parse_args().formats:
         for run in RUNS[format]:
             start, _, unit = run.rpartition("|")
-            inputs = [(start + unit * (size // len(unit))).encode() for size in (SMALL, 10 * SMALL)]
+            inputs = [(start + unit * (size // len(unit)) + "'>").encode() for size in (SMALL, 10 * SMALL)]
             columns = []
             for options in ({}, WIDEST):
                 before, after = (seconds(data, format, options) for data in inputs)

@@ -13,6 +13,8 @@ cpdef str trim(str value)
 cdef class Resolver:
     cdef readonly str base
     cdef bint _is_web
+    cdef object _limits
+    cdef Py_ssize_t _uses_left
     cdef bytes _scheme, _origin, _root, _folder, _before_query, _before_fragment
 
     @cython.locals(data=bytes)

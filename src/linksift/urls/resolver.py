@@ -6,6 +6,7 @@ The shortcut proves that in one pass, and gives up at the first doubt.
 
 import ada_url
 
+from linksift.limits import Limits
 from linksift.native import search
 from linksift.native.classes import CONTROLS_AND_SPACE, DIGITS, LETTERS, LOWER_CASE, all_but, class_table
 
@@ -41,10 +42,15 @@ def parse_url(value: str, base: str | None = None) -> str | None:
 
 
 class Resolver:
-    """Resolves URLs against one base, which is a parsed URL or None."""
+    """Resolves URLs against one base, which is a parsed URL or None.
 
-    def __init__(self, base: str | None) -> None:
+    Give `limits` where a document chose the base: a long one, repeated in every link, is a way to unpack.
+    """
+
+    def __init__(self, base: str | None, limits: Limits | None = None) -> None:
         self.base = base
+        self._limits = limits
+        self._uses_left = int(min(limits.unpacked_size / len(base), 2**31 - 1)) if limits and base else 0
         self._is_web = base is not None and base.startswith(("https://", "http://"))
         address = base.encode() if base is not None and self._is_web else b""
         colon = search.find(address, 0, len(address), ord(":"))
@@ -65,6 +71,10 @@ class Resolver:
 
     def resolve_span(self, data: bytes, start: int, end: int) -> str | None:
         """Return the absolute URL for the UTF-8 in `data[start:end]`, or None."""
+        if self._limits is not None:
+            self._uses_left -= 1
+            if self._uses_left < 0:
+                raise self._limits.exceeded("unpacked_size")
         url = self.shortcut(data, start, end)
         if url is not None:
             return url

@@ -1,6 +1,6 @@
 import pytest
 
-from linksift import Limits, extract, parse
+from linksift import LimitError, Limits, extract, parse
 from linksift.formats import html
 from linksift.formats.html.attributes import HTML_ATTRIBUTES, SVG_ATTRIBUTES, Syntax
 from linksift.formats.options import DEFAULT_OPTIONS
@@ -151,6 +151,17 @@ def test_srcdoc_beyond_the_nesting_limit_is_a_problem():
     document = parse(page, format="html", limits=Limits(nesting=2))
     assert document.links == []
     assert "--max-nesting" in document.problems[0]
+
+
+def test_a_long_base_cannot_multiply_without_limit():
+    page = f"<base href=https://example.com/{'a' * 1000}/>" + "<img src=x>" * 100
+    assert len(extract(page, format="html")) == 101
+    with pytest.raises(LimitError, match="--max-unpacked"):
+        extract(page, format="html", limits=Limits(unpacked_size=50_000))
+
+
+def test_every_candidate_of_a_long_srcset_has_the_alt():
+    assert texts("<img alt=Logo srcset='" + "a 1x," * 40 + "'>") == ["Logo"] * 40
 
 
 def test_deep_nesting_keeps_svg_apart():

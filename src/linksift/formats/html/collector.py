@@ -107,7 +107,7 @@ class Collector:
 
     def rebase(self, base: str) -> None:
         """Resolve against another base from now on, and again for the links before it."""
-        self.resolver = Resolver(base)
+        self.resolver = Resolver(base, self._reading.options.limits)
         for link in self.links:
             if link.element != "base":
                 links.set_url(link, self.resolver.resolve(link.raw))

@@ -11,7 +11,7 @@ from linksift.model.origin cimport Role
 from linksift.model.text cimport Text
 from linksift.native cimport search
 
-cdef int A, STYLE, TEMPLATE, TITLE, ALT, AS, HTTP_EQUIV, NAME, PROPERTY, REL, REFRESH
+cdef int A, STYLE, TEMPLATE, TITLE, ALT, AS, HTTP_EQUIV, NAME, PROPERTY, REL, REFRESH, FEW_LINKS
 cdef object _URL, _CSS, _META, _BY_REL, _LIKELY, _BASE, _DOCUMENT
 cdef list _HTML_RULES, _SVG_RULES, _COMMON_RULES, _NO_RULES, _USUAL_RELS, _USUAL_LINK_ROLES
 cdef bytes _HEADER_TABLE, _META_NAME_TABLE, _REL_TABLE

@@ -17,6 +17,7 @@ from linksift.urls.resolver import parse_url
 A, STYLE, TEMPLATE, TITLE = (ELEMENT[name] for name in ("a", "style", "template", "title"))
 ALT, AS, HTTP_EQUIV = ATTRIBUTE["alt"], ATTRIBUTE["as"], ATTRIBUTE["http-equiv"]
 NAME, PROPERTY, REL = ATTRIBUTE["name"], ATTRIBUTE["property"], ATTRIBUTE["rel"]
+FEW_LINKS = 16
 
 _URL, _CSS, _META, _BY_REL = Syntax.URL, Syntax.CSS, Syntax.META, Syntax.BY_REL
 _LIKELY, _BASE, _DOCUMENT = Syntax.LIKELY, Syntax.BASE, Syntax.DOCUMENT
@@ -118,9 +119,10 @@ class Scanner(Parser):
         eager = None
         for index in range(first, last):
             link = self.collector.links[index]
-            if links.text_of(link) is self._text:
+            # An excerpt does not hold the markup around it, and a long list would read that once for each link.
+            if links.text_of(link) is self._text and last - first <= FEW_LINKS:
                 links.set_text_span(link, start, end)
-            else:  # It stands in an excerpt, which does not hold the markup around it.
+            else:
                 eager = visible.visible_text(self.data, start, end) if eager is None else eager
                 links.set_text(link, eager)
 
