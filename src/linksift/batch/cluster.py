@@ -1,6 +1,5 @@
 """Workers of a Dask cluster, whose scheduler hands out the tasks and retries those of a dead worker."""
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -8,7 +7,7 @@ from typing import Any
 from uuid import uuid4
 
 from linksift.batch.reports import Totals
-from linksift.batch.workers import SECONDS_BETWEEN_COUNTS, OnPages, Task, Workers
+from linksift.batch.workers import OnPages, Task, Workers, counting_pages
 from linksift.errors import SourceError
 from linksift.formats.extras import needing
 
@@ -32,24 +31,4 @@ def dask_cluster(address: str, timeout: float, on_pages: OnPages) -> Iterator[Wo
 
 
 def _extract_links(topic: str, task: Task) -> Totals:
-    counter = _PageCounter(topic)
-    totals = task(progress=counter.count)
-    counter.send()
-    return totals
-
-
-class _PageCounter:
-    def __init__(self, topic: str) -> None:
-        self._topic = topic
-        self._pages = 0
-        self._due = time.monotonic() + SECONDS_BETWEEN_COUNTS
-
-    def count(self) -> None:
-        self._pages += 1
-        if time.monotonic() >= self._due:
-            self.send()
-
-    def send(self) -> None:
-        get_worker().log_event(self._topic, self._pages)
-        self._pages = 0
-        self._due = time.monotonic() + SECONDS_BETWEEN_COUNTS
+    return counting_pages(task, partial(get_worker().log_event, topic))

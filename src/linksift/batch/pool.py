@@ -1,123 +1,92 @@
-"""Workers on this machine.
+"""Workers on this machine. A thread looks after each process, so a death costs only the task that ran there."""
 
-When a process dies, the standard pool fails every task that it has. So each worker is a pool of one
-process, and a death costs only the task that was running there.
-"""
-
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from ctypes import c_int64
 from multiprocessing.connection import Connection
 from queue import LifoQueue
+from threading import Event
 
 from linksift.batch.reports import Totals
-from linksift.batch.workers import SECONDS_BETWEEN_COUNTS, OnPages, Task, Workers
+from linksift.batch.workers import OnPages, Task, Workers, counting_pages
+from linksift.errors import LinksiftError
+from linksift.processes import Worker
 
 _RETRIES = 2
-# Forking is unsafe once a thread has run.
-_SPAWN = multiprocessing.get_context("spawn")
+_SECONDS_TO_NOTICE_THE_END = 0.1
+
+
+class KilledError(Exception):
+    """Every process that was given the task died, or the pool was closed."""
 
 
 @contextmanager
 def local_pool(processes: int, on_pages: OnPages) -> Iterator[Workers]:
     """Give workers that start when they are needed, and end with the block or with this process."""
-    lifeline, held_end = _SPAWN.Pipe(duplex=False)
-    workers = [_Worker(lifeline, held_end, on_pages) for _ in range(processes)]
-    idle: LifoQueue[_Worker] = LifoQueue()
-    for worker in workers:
-        idle.put(worker)
+    closed = Event()
+    seats = [_Seat(on_pages, closed) for _ in range(processes)]
+    idle: LifoQueue[_Seat] = LifoQueue()
+    for seat in seats:
+        idle.put(seat)
 
     def run(task: Task) -> Totals:
-        worker = idle.get()
+        seat = idle.get()
         try:
-            return worker.run(task)
+            return seat.run(task)
         finally:
-            idle.put(worker)
+            idle.put(seat)
 
     threads = ThreadPoolExecutor(processes)
     try:
-        yield Workers(processes, lambda task: threads.submit(run, task), BrokenProcessPool)
+        yield Workers(processes, lambda task: threads.submit(run, task), KilledError)
     finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        held_end.close()
-        threads.shutdown()
-        for worker in workers:
-            worker.stop()
-        lifeline.close()
+        closed.set()
+        threads.shutdown(cancel_futures=True)
+        for seat in seats:
+            seat.vacate()
 
 
-class _Worker:
-    def __init__(self, lifeline: Connection, held_end: Connection, on_pages: OnPages) -> None:
-        self._lifeline = lifeline
-        self._held_end = held_end
+class _Seat:
+    """The place of one process, which gets an heir if it dies."""
+
+    def __init__(self, on_pages: OnPages, closed: Event) -> None:
         self._on_pages = on_pages
-        # Shared without a lock, which a killed process could take with it.
-        self._pages = _SPAWN.RawValue(c_int64)
-        self._told = 0
-        self._pool: ProcessPoolExecutor | None = None
+        self._closed = closed
+        self._worker: Worker | None = None
 
     def run(self, task: Task) -> Totals:
-        for _ in range(_RETRIES):
-            try:
-                return self._attempt(task)
-            except BrokenProcessPool:
-                if self._held_end.closed:
-                    raise
-        return self._attempt(task)
+        for _ in range(1 + _RETRIES):
+            self._worker = self._worker or Worker(_work)
+            self._worker.give(task)
+            with suppress(EOFError, OSError):
+                return self._outcome(self._worker.connection)
+            self.vacate()
+        raise KilledError
 
-    def stop(self) -> None:
-        if self._pool:
-            self._pool.shutdown()
-            self._pool = None
+    def vacate(self) -> None:
+        if self._worker:
+            self._worker.stop()
+            self._worker = None
 
-    def _attempt(self, task: Task) -> Totals:
-        self._pool = self._pool or ProcessPoolExecutor(1, _SPAWN, _start, (self._lifeline, self._pages))
-        # Ctrl-C is for the command to handle. A process inherits this thread's mask, so even its imports are safe.
-        if hasattr(signal, "pthread_sigmask"):
-            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            future = self._pool.submit(_run, task)
-            while wait([future], SECONDS_BETWEEN_COUNTS).not_done:
-                self._tell_pages()
-            self._tell_pages()
-            return future.result()
-        except BrokenProcessPool:
-            self.stop()
-            raise
-
-    def _tell_pages(self) -> None:
-        pages = self._pages.value
-        self._on_pages(pages - self._told)
-        self._told = pages
+    def _outcome(self, connection: Connection) -> Totals:
+        while not self._closed.is_set():
+            if connection.poll(_SECONDS_TO_NOTICE_THE_END):
+                message = connection.recv()
+                if isinstance(message, Totals):
+                    return message
+                if isinstance(message, LinksiftError):
+                    raise message
+                self._on_pages(message)
+        raise KilledError
 
 
-# The rest runs in a worker's process.
-
-_pages = c_int64()
-
-
-def _start(lifeline: Connection, pages: c_int64) -> None:
-    global _pages
-    _pages = pages
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
-
-
-def _end_with(lifeline: Connection) -> None:
-    with suppress(EOFError, OSError):
-        lifeline.recv_bytes()
-    os._exit(0)
-
-
-def _run(task: Task) -> Totals:
-    return task(progress=_count_page)
-
-
-def _count_page() -> None:
-    _pages.value += 1
+def _work(task: Task, connection: Connection) -> None:
+    """Send counts of pages, and then the totals or an error."""
+    try:
+        connection.send(counting_pages(task, connection.send))
+    except LinksiftError as error:
+        connection.send(error)
+    except MemoryError:
+        raise SystemExit(1) from None  # As if the system had ended it: the input at fault is then sought.
+    except Exception as error:
+        connection.send(LinksiftError(f"a worker failed ({error!r})"))

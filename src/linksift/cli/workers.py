@@ -1,19 +1,14 @@
-"""Run a generator for each of many items in worker processes, and pass on what they yield in order.
+"""Run a generator for each of many items in worker processes, and pass on what they yield in order."""
 
-The standard library's pools return whole results, which a mailbox or a log may be too large for,
-and lose all their work when one process dies.
-"""
-
-import multiprocessing
 import pickle
-import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, TypeVar
 
 from linksift.limits import MIB
+from linksift.processes import Worker
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -44,27 +39,14 @@ def in_order(
         pool.stop()
 
 
-class _Worker:
+class _Worker(Worker):
     def __init__(self, produce: Callable[[Any], Iterable[object]]) -> None:
-        # Forking is unsafe once a thread has run, as one does for a download.
-        context = multiprocessing.get_context("spawn")
-        self.connection, theirs = context.Pipe()
+        super().__init__(partial(_send_each, produce))
         self.in_hand: deque[int] = deque()
-        self._process = context.Process(target=_serve, args=(produce, theirs), daemon=True)
-        with _deaf_to_ctrl_c():
-            self._process.start()
-        theirs.close()
 
-    def give(self, index: int, item: object) -> None:
+    def assign(self, index: int, item: object) -> None:
         self.in_hand.append(index)
-        # A dead worker is noticed when its answer is due.
-        with suppress(OSError):
-            self.connection.send(item)
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.join()
-        self.connection.close()
+        self.give(item)
 
 
 class _Pool(Generic[Item, Result]):
@@ -104,7 +86,7 @@ class _Pool(Generic[Item, Result]):
             worker = min(self._workers, key=lambda worker: len(worker.in_hand))
             if len(worker.in_hand) >= _ITEMS_IN_HAND:
                 return
-            worker.give(self._next, self._items[self._next])
+            worker.assign(self._next, self._items[self._next])
             self._next += 1
 
     def _receive(self, due: int) -> None:
@@ -130,24 +112,10 @@ class _Pool(Generic[Item, Result]):
         self._store(dead, _END_OF_ITEM)
         heir = self._workers[self._workers.index(dead)] = _Worker(self._produce)
         for index in dead.in_hand:
-            heir.give(index, self._items[index])
+            heir.assign(index, self._items[index])
 
 
-def _serve(produce: Callable[[Any], Iterable[object]], connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # The connection ends when the command does, however it does.
-    with suppress(EOFError, OSError):
-        while True:
-            for result in produce(connection.recv()):
-                connection.send(result)
-            connection.send_bytes(_END_OF_ITEM)
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """A process that starts in the block inherits this, and so prints no traceback while it is still importing."""
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
+def _send_each(produce: Callable[[Any], Iterable[object]], item: object, connection: Connection) -> None:
+    for result in produce(item):
+        connection.send(result)
+    connection.send_bytes(_END_OF_ITEM)
