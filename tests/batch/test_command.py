@@ -183,6 +183,16 @@ def test_wrong_usage_makes_no_folder(out, arguments, message):
     assert message in done.stderr
 
 
+@pytest.mark.parametrize("library", ["fsspec", "pyarrow"])
+def test_without_the_extra_only_a_call_fails(library):
+    code = (
+        f"import sys; sys.modules[{library!r}] = None; from linksift import *; print(1); extract_to_parquet('a', 'b')"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stdout == "1\n"
+    assert done.stderr.endswith("pip install 'linksift[warc]'\n")
+
+
 @pytest.mark.parametrize(("library", "extra"), [("pyarrow", "warc"), ("distributed", "cluster")])
 def test_without_an_extra_the_error_says_how_to_install_it(out, library, extra):
     code = f"import sys; sys.modules[{library!r}] = None; from linksift.cli import main; main()"

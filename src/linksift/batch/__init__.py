@@ -1,9 +1,9 @@
-"""Many archives and documents to one table of links, on one machine or a cluster."""
+"""Many archives and documents to one table of links, on one machine or a cluster.
 
-from linksift.formats.extras import needing
+It can be imported without the `warc` extra, whose libraries are loaded by the work that needs them.
+"""
 
-with needing("warc", "writing Parquet"):
-    from linksift.batch.reports import Totals
-    from linksift.batch.work import extract_to_parquet
+from linksift.batch.reports import Totals
+from linksift.batch.work import extract_to_parquet
 
 __all__ = ["Totals", "extract_to_parquet"]

@@ -16,9 +16,8 @@ from typing import Any
 from uuid import uuid4
 
 from linksift.batch.inputs import Input
-from linksift.batch.reports import Report
+from linksift.batch.reports import SCHEMA_VERSION, Report
 from linksift.batch.storage import appearing_whole, filesystem_of, is_remote, move, writing_to
-from linksift.batch.table import SCHEMA_VERSION, TableWriter, read_reports
 from linksift.errors import FormatError, LinksiftError, OptionError
 
 _SETTINGS = "_linksift.json"
@@ -120,6 +119,8 @@ class OutputFolder:
             raise OptionError(cause, self.address)
 
     def _reports_in(self, part: str) -> list[Report]:
+        from linksift.batch.table import read_reports  # A first run leaves pyarrow to its workers.
+
         with self._filesystem.open(self._at(part), "rb") as file:
             try:
                 return read_reports(file)
@@ -127,6 +128,8 @@ class OutputFolder:
                 raise FormatError(error.cause, f"{self.address}/{part}") from None
 
     def _keep_only(self, reports: list[Report], part: str) -> None:
+        from linksift.batch.table import TableWriter
+
         self.check_owned()
         path = self._at(part)
         if not reports:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from linksift.model import Document
 
+SCHEMA_VERSION = 1
+"""Of the table's columns."""
 _PROBLEMS_KEPT = 20
 
 

@@ -4,15 +4,14 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 from uuid import uuid4
-
-import fsspec
-from fsspec import AbstractFileSystem
-from fsspec.implementations.local import LocalFileSystem
 
 from linksift.errors import LinksiftError, SourceError
 from linksift.sources.locating import cause_of
+
+if TYPE_CHECKING:
+    from fsspec import AbstractFileSystem
 
 
 def is_remote(name: str) -> bool:
@@ -20,11 +19,13 @@ def is_remote(name: str) -> bool:
     return re.match(r"(?!file://)[a-z][\w+.:-]+://", name, re.IGNORECASE) is not None
 
 
-def filesystem_of(name: str) -> tuple[AbstractFileSystem, str]:
+def filesystem_of(name: str) -> tuple["AbstractFileSystem", str]:
     """Return the file system of a path or URL, and the absolute path in it."""
+    import fsspec
+
     if not is_remote(name):
         # fsspec would take the `::` in a local name for a chain of file systems.
-        local = LocalFileSystem(auto_mkdir=True)
+        local = fsspec.filesystem("file", auto_mkdir=True)
         return local, local._strip_protocol(name)
     try:
         filesystem, path = fsspec.url_to_fs(name)
@@ -43,14 +44,14 @@ def writing_to(name: str) -> Iterator[None]:
 
 
 @contextmanager
-def appearing_whole(filesystem: AbstractFileSystem, path: str) -> Iterator[BinaryIO]:
+def appearing_whole(filesystem: "AbstractFileSystem", path: str) -> Iterator[BinaryIO]:
     """Give a file to write that takes the place of `path` when the block ends well."""
     # Readers of a Parquet folder pass over a name that starts with `_` and does not end in `.parquet`.
     unfinished = f"{filesystem._parent(path)}/_{uuid4().hex}.tmp"
     try:
         with filesystem.open(unfinished, "wb") as file:
             yield file
-            if isinstance(filesystem, LocalFileSystem):
+            if _is_local(filesystem):
                 file.flush()
                 os.fsync(file.fileno())
         move(filesystem, unfinished, path)
@@ -60,9 +61,13 @@ def appearing_whole(filesystem: AbstractFileSystem, path: str) -> Iterator[Binar
         raise
 
 
-def move(filesystem: AbstractFileSystem, old: str, new: str) -> None:
+def move(filesystem: "AbstractFileSystem", old: str, new: str) -> None:
     """Rename a file in one step, over any that has the new name."""
-    if isinstance(filesystem, LocalFileSystem):
+    if _is_local(filesystem):
         os.replace(old, new)  # noqa: PTH105
     else:
         filesystem.mv(old, new)
+
+
+def _is_local(filesystem: "AbstractFileSystem") -> bool:
+    return bool(filesystem.protocol == ("file", "local"))

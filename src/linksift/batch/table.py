@@ -9,13 +9,13 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from linksift.batch.reports import Report
+from linksift.batch.columns import Columns, Repeated
+from linksift.batch.reports import SCHEMA_VERSION, Report
 from linksift.errors import FormatError
 from linksift.limits import MIB
 from linksift.model import Link
 from linksift.urls.parts import site_of
 
-SCHEMA_VERSION = 1
 SCHEMA = pa.schema(
     [
         *((name, pa.string()) for name in ("source", "page_url", "url", "text", "kind", "element", "attribute")),
@@ -25,11 +25,13 @@ SCHEMA = pa.schema(
     ],
     metadata={"linksift.schema_version": str(SCHEMA_VERSION)},
 )
+# URLs and texts are mostly distinct, and come out smaller and sooner without a dictionary.
+_REPETITIVE = ["source", "page_url", "kind", "element", "attribute", "rel.list.element", "host", "site"]
 _REPORTS_KEY = b"linksift.inputs"
 _REPORTS_VERSION = 1
 
 # Rows wait as Python objects until they fill a batch, and batches until they fill a row group.
-_BATCH_ROWS = 8192
+_BATCH_ROWS = 4096
 _BATCH_CHARACTERS = 4 * MIB
 _ROW_GROUP_SIZE = 32 * MIB
 
@@ -39,15 +41,19 @@ class TableWriter:
 
     def __init__(self, file: BinaryIO) -> None:
         # Rows are in the order of their sources, so no other column's range would help a query.
-        self._writer = pq.ParquetWriter(file, SCHEMA, compression="zstd", write_statistics=["source"])
+        self._writer = pq.ParquetWriter(
+            file, SCHEMA, compression="zstd", write_statistics=["source"], use_dictionary=_REPETITIVE
+        )
         self._batches: list[pa.RecordBatch] = []
         self._batches_size = 0
-        self._begin_batch()
+        self._columns = Columns()
 
     def add(self, source: str, page: str | None, links: Sequence[Link]) -> None:
         """Add a row for each link of one document."""
         for at in range(0, len(links), _BATCH_ROWS):
-            self._add(source, page, links[at : at + _BATCH_ROWS])
+            self._columns.add(source, page, links[at : at + _BATCH_ROWS])
+            if len(self._columns.urls) >= _BATCH_ROWS or self._columns.characters >= _BATCH_CHARACTERS:
+                self._end_batch()
 
     def copy(self, file: BinaryIO, sources: Container[str]) -> None:
         """Add the rows of another such file that come from `sources`."""
@@ -65,31 +71,18 @@ class TableWriter:
         """Write the footer, and leave the file open."""
         self._writer.close()
 
-    def _begin_batch(self) -> None:
-        self._columns: dict[str, list[Any]] = {name: [] for name in SCHEMA.names if name != "site"}
-        self._characters = 0
-
-    def _add(self, source: str, page: str | None, links: Sequence[Link]) -> None:
-        columns = self._columns
-        urls, texts = [link.url for link in links], [link.text for link in links]
-        columns["source"] += [source] * len(links)
-        columns["page_url"] += [page] * len(links)
-        columns["url"] += urls
-        columns["text"] += texts
-        columns["kind"] += [link.kind for link in links]
-        columns["element"] += [link.element for link in links]
-        columns["attribute"] += [link.attribute for link in links]
-        columns["rel"] += [link.rel for link in links]
-        columns["host"] += [link.host for link in links]
-        self._characters += sum(map(len, urls)) + sum(map(len, texts)) + len(page or "") * len(links)
-        if len(columns["url"]) >= _BATCH_ROWS or self._characters >= _BATCH_CHARACTERS:
-            self._end_batch()
-
     def _end_batch(self) -> None:
-        arrays = {name: _array(values, SCHEMA.field(name).type) for name, values in self._columns.items()}
-        hosts = arrays["host"].dictionary_encode()
-        arrays["site"] = pa.array(map(site_of, hosts.dictionary.to_pylist()), pa.string()).take(hosts.indices)
-        self._begin_batch()
+        columns, self._columns = self._columns, Columns()
+        if not columns.urls:
+            return
+        pages, roles, hosts = columns.pages, columns.roles, columns.hosts
+        arrays = {
+            "url": _array(columns.urls, "url"),
+            "text": _array(columns.texts, "text"),
+            **_spread(pages, ("source", "page_url"), pages.numbers),
+            **_spread(roles, ("kind", "element", "attribute", "rel"), roles.numbers),
+            **_spread(hosts, ("host", "site"), [(host, site_of(host)) for host in hosts.numbers]),
+        }
         self._add_batch(pa.record_batch(arrays, schema=SCHEMA))
 
     def _add_batch(self, batch: pa.RecordBatch) -> None:
@@ -116,7 +109,15 @@ def read_reports(file: BinaryIO) -> list[Report]:
         raise FormatError("this file is damaged; delete it, and its inputs will be read again") from None
 
 
-def _array(values: list[Any], type: pa.DataType) -> pa.Array:
+def _spread(column: Repeated, names: Sequence[str], distinct: Iterable[Sequence[Any]]) -> dict[str, pa.Array]:
+    """Return an array for each of `names`, given their values for each distinct entry of `column`."""
+    rows = pa.array(column.rows, pa.int32())
+    by_name = zip(names, zip(*distinct, strict=True), strict=True)
+    return {name: _array(values, name).take(rows) for name, values in by_name}
+
+
+def _array(values: Sequence[Any], name: str) -> pa.Array:
+    type = SCHEMA.field(name).type
     try:
         return pa.array(values, type)
     except UnicodeEncodeError:

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from importlib.util import find_spec
 
 from linksift.batch.fetching import documents_of
 from linksift.batch.inputs import Input, list_inputs
 from linksift.batch.reports import Report, Totals, totals_of
 from linksift.batch.storage import appearing_whole, filesystem_of, writing_to
-from linksift.batch.table import TableWriter
 from linksift.errors import LinksiftError, UnsupportedFormatError
+from linksift.formats.extras import needing
 from linksift.formats.options import make_options
 from linksift.limits import DEFAULT_LIMITS, Limits
 from linksift.model import Document, Link
@@ -44,8 +45,11 @@ def extract_to_parquet(
         format, base, encoding, include, bare_domains, join_lines, schemes, limits: As for `extract`.
 
     Raises:
-        LinksiftError: An option is wrong, or the output cannot be written.
+        LinksiftError: An option is wrong, the output cannot be written, or the `warc` extra is missing.
     """
+    require_extra()
+    from linksift.batch.table import TableWriter
+
     options = make_options(include, bare_domains, join_lines, schemes, limits)
     reader = SourceReader(options, format=format, base=base, encoding=encoding)
     listed = list_inputs([inputs] if isinstance(inputs, str | os.PathLike) else inputs)
@@ -61,6 +65,14 @@ def extract_to_parquet(
                     progress()
         table.finish(reports)
     return totals_of(reports)
+
+
+def require_extra() -> None:
+    """Say how to install the libraries for tables if they are missing, without taking the time to load them."""
+    with needing("warc", "writing Parquet"):
+        for library in ("fsspec", "pyarrow"):
+            if find_spec(library) is None:
+                raise ImportError(f"No module named {library!r}")
 
 
 def _readable_documents(each: Input, reader: SourceReader, report: Report) -> Iterator[Document]:

@@ -5,11 +5,19 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from linksift.batch import pool
+from linksift.batch.folder import OutputFolder
+from linksift.batch.inputs import Input, list_inputs
+from linksift.batch.manifests import read_manifest
+from linksift.batch.reports import Totals, totals_of
+from linksift.batch.running import run
+from linksift.batch.work import extract_to_parquet, require_extra
+from linksift.batch.workers import OnPages, Workers
 from linksift.cli import options
 from linksift.cli.console import Console, counted
 from linksift.cli.inputs import usable_cores
@@ -18,13 +26,6 @@ from linksift.errors import OptionError, SourceError
 from linksift.limits import Limits
 from linksift.selection import Selection
 from linksift.sources import SourceReader
-
-# linksift.batch is imported late, so that `--help` works without the extra.
-if TYPE_CHECKING:
-    from linksift.batch import Totals
-    from linksift.batch.folder import OutputFolder
-    from linksift.batch.inputs import Input
-    from linksift.batch.workers import OnPages, Workers
 
 # Every other flag decides what the rows are, and must stay the same for one folder.
 _FREE_TO_CHANGE = ("inputs", "out", "manifests", "prefix", "scheduler", "jobs", "timeout")
@@ -73,11 +74,7 @@ def command(
         raise click.UsageError("--prefix needs a --manifest")
     if jobs and scheduler:
         raise click.UsageError("--jobs and --scheduler exclude each other")
-    from linksift.batch import extract_to_parquet
-    from linksift.batch.folder import OutputFolder
-    from linksift.batch.reports import totals_of
-    from linksift.batch.running import run
-
+    require_extra()
     console, started, limits = Console(), time.monotonic(), reader.options.limits
     start_workers = _workers(scheduler, jobs, limits)
     extract = partial(
@@ -108,14 +105,12 @@ def command(
 
 def _workers(
     scheduler: str | None, jobs: int | None, limits: Limits
-) -> Callable[["OnPages"], AbstractContextManager["Workers"]]:
+) -> Callable[[OnPages], AbstractContextManager[Workers]]:
     if scheduler:
         from linksift.batch.cluster import dask_cluster
 
         return partial(dask_cluster, scheduler, limits.timeout)
-    from linksift.batch.pool import local_pool
-
-    return partial(local_pool, jobs or usable_cores())
+    return partial(pool.local_pool, jobs or usable_cores())
 
 
 def _list(
@@ -123,14 +118,10 @@ def _list(
     manifests: Sequence[str],
     prefix: str | None,
     limits: Limits,
-    folder: "OutputFolder",
+    folder: OutputFolder,
     console: Console,
-) -> tuple[list["Input"], "Totals"]:
+) -> tuple[list[Input], Totals]:
     """Return the inputs to read, and the totals of those that are known to be unreadable."""
-    from linksift.batch import Totals
-    from linksift.batch.inputs import list_inputs
-    from linksift.batch.manifests import read_manifest
-
     in_manifests = [name for manifest in manifests for name in read_manifest(manifest, prefix, limits)]
     listed = [each for each in list_inputs([*names, *in_manifests]) if not folder.holds(each)]
     if not listed:
@@ -156,7 +147,7 @@ def _row_options(context: click.Context) -> dict[str, Any]:
 
 
 @contextmanager
-def _progress(inputs: int) -> Iterator[tuple[Callable[[int], object], "OnPages"]]:
+def _progress(inputs: int) -> Iterator[tuple[Callable[[int], object], OnPages]]:
     """Give the functions that count inputs and pages. One archive takes minutes, so this bar redraws by itself."""
     if not sys.stderr.isatty():
         yield (lambda count: None, lambda count: None)
@@ -179,12 +170,12 @@ def _progress(inputs: int) -> Iterator[tuple[Callable[[int], object], "OnPages"]
         yield partial(bar.advance, row), on_pages
 
 
-def _report_errors(totals: "Totals", console: Console) -> None:
+def _report_errors(totals: Totals, console: Console) -> None:
     for source, cause in totals.errors.items():
         console.fail(SourceError(cause, source))
 
 
-def _summarize(now: "Totals", before: "Totals", seconds: float, console: Console) -> None:
+def _summarize(now: Totals, before: Totals, seconds: float, console: Console) -> None:
     if before.inputs:
         console.note(f"skipped what an earlier run finished: {_counts(before)}")
     console.note(f"read {_counts(now)} in {seconds:,.1f} s ({now.pages / seconds:,.0f} pages/s)")
@@ -192,6 +183,6 @@ def _summarize(now: "Totals", before: "Totals", seconds: float, console: Console
         console.note(f"{counted(len(now.errors), 'input')} failed; running the command again retries only those")
 
 
-def _counts(totals: "Totals") -> str:
+def _counts(totals: Totals) -> str:
     numbers = {"input": totals.inputs, "page": totals.pages, "link": totals.links, "problem": totals.problems}
     return ", ".join(counted(number, noun) for noun, number in numbers.items())
