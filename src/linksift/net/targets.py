@@ -3,12 +3,14 @@
 import re
 from base64 import b64encode
 from typing import NamedTuple
-from urllib.parse import unquote_to_bytes
+from urllib.parse import quote, unquote_to_bytes
 
 WEB_PREFIXES = ("http://", "https://")
 
 _WEB_URL = re.compile(r"(https?)://(?:([^/?#]*)@)?((\[[^\]]*\]|[^/?#:]*)[^/?#]*)([^#]*)")
 _CREDENTIALS = re.compile(r"^(\s*(?:[a-zA-Z][\w+.-]*:)?//)[^/?#]*@")
+# What browsers leave as it is, but RFC 3986 does not allow in a path or a query.
+_NOT_IN_URI = r"(?a)[^\w.~:/?@!$&'()*+,;=%-]|%(?![0-9A-Fa-f]{2})"
 
 
 class Target(NamedTuple):
@@ -47,6 +49,12 @@ def target_of(url: str) -> Target | None:
     """Take apart a URL that is written as the URL Standard writes it; None unless it is http or https."""
     found = _WEB_URL.match(url)
     return Target(*found.groups("")) if found else None
+
+
+def strict_uri(url: str) -> str:
+    """Return a parsed web URL as schemas want it: by RFC 3986, without credentials and fragment."""
+    target = target_of(url)
+    return target.origin + re.sub(_NOT_IN_URI, lambda found: quote(found[0]), target.path) if target else url
 
 
 def without_credentials(url: str) -> str:

@@ -1,4 +1,4 @@
-"""JUnit XML: a test case for each URL, under the first file that uses it."""
+"""JUnit XML, as the schema of Jenkins has it: a test case for each URL, under the first file that uses it."""
 
 import re
 from typing import TextIO
@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from linksift.checking.results import CheckResult, Status, source_of
 from linksift.checking.run import Run
 from linksift.output import safe
-from linksift.output.checks.wording import explanation, project_path
+from linksift.output.checks.wording import explanation
 from linksift.output.listings import place_of
 
 
@@ -15,14 +15,9 @@ def write(out: TextIO, run: Run) -> None:
     """What fails the run is a failure. Any other link that is not known to work counts as skipped."""
     suite = Element("testsuite")
     suite.extend([_case(result, run) for result in run.ranked()])
-    counts = {
-        "tests": str(len(suite)),
-        "failures": str(len(suite.findall("*/failure"))),
-        "errors": "0",
-        "skipped": str(len(suite.findall("*/skipped"))),
-    }
-    suite.attrib.update(name="linksift check", **counts)
-    suites = Element("testsuites", suite.attrib)
+    counts = {"tests": str(len(suite)), "failures": str(len(suite.findall("*/failure"))), "errors": "0"}
+    suites = Element("testsuites", {"name": "linksift check", **counts})
+    suite.attrib.update(suites.attrib, skipped=str(len(suite.findall("*/skipped"))))
     suites.append(suite)
     indent(suites)
     out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(suites, encoding="unicode")}\n')
@@ -31,10 +26,6 @@ def write(out: TextIO, run: Run) -> None:
 def _case(result: CheckResult, run: Run) -> Element:
     first = result.places[0]
     case = Element("testcase", classname=_text(source_of(first) or "links"), name=_text(result.url))
-    if path := project_path(first):
-        case.set("file", _text(path))
-    if first.line:
-        case.set("line", str(first.line))
     message = _text(f"{result.status}: {explanation(result, run)}")
     if run.fails(result):
         failure = SubElement(case, "failure", type=result.status.value, message=message)

@@ -9,10 +9,12 @@ from linksift import __version__
 from linksift.checking.results import CheckResult, Status, source_of
 from linksift.checking.run import NEEDS_ATTENTION, Run
 from linksift.model import Link
+from linksift.net.targets import strict_uri
 from linksift.output import safe
 from linksift.output.checks.wording import explanation, level, project_path
 from linksift.output.json import write_json
 from linksift.sources import is_url
+from linksift.urls.resolver import parse_url
 
 _DESCRIPTIONS = {
     Status.DEAD: "The link leads nowhere.",
@@ -37,6 +39,8 @@ def write(out: TextIO, run: Run) -> None:
 def _result(result: CheckResult, link: Link, run: Run) -> dict[str, Any]:
     # In a message, [text](target) would be a link.
     message = re.sub(r"[\\\[\]]", r"\\\g<0>", safe.terminal(f"{result.url}: {explanation(result, run)}"))
+    # And {0} would be a placeholder.
+    message = message.replace("{", "{{").replace("}", "}}")
     entry: dict[str, Any] = {
         "ruleId": f"{result.status}-link",
         "level": level(result, run),
@@ -51,9 +55,7 @@ def _result(result: CheckResult, link: Link, run: Run) -> dict[str, Any]:
 def _location(link: Link) -> dict[str, Any]:
     source = source_of(link) or "-"
     uri = (
-        quote(source, safe="%/:?#[]@!$&'()*+,;=")
-        if is_url(source)
-        else quote(os.fsencode(project_path(link) or source))
+        strict_uri(parse_url(source) or source) if is_url(source) else quote(os.fsencode(project_path(link) or source))
     )
     region = {"region": {"startLine": link.line, "startColumn": link.column}} if link.line else {}
     return {"artifactLocation": {"uri": uri}, **region}

@@ -2,23 +2,20 @@
 
 import gzip
 import os
-import re
 from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
 from linksift.crawling import Page
-from linksift.crawling.addresses import parts_of
 from linksift.editing.files import write_atomically
 from linksift.errors import OptionError
+from linksift.net.targets import strict_uri
 
 MOST_URLS = 50_000
 MOST_BYTES = 50_000_000
 _URL_LENGTHS = range(12, 2048)
 _NAMESPACE = "http://www.sitemaps.org/schemas/sitemap/0.9"
-# What browsers leave as it is, but RFC 3986 does not allow in a path or a query.
-_NOT_IN_URI = re.compile(r"[^\w.~:/?@!$&'()*+,;=%-]|%(?![0-9A-Fa-f]{2})", re.ASCII)
 
 
 class Sitemap:
@@ -37,7 +34,7 @@ class Sitemap:
 
     def add(self, page: Page) -> None:
         """List a page, if it is indexable."""
-        if page.indexable and len(uri := _uri(page.url)) in _URL_LENGTHS:
+        if page.indexable and len(uri := strict_uri(page.url)) in _URL_LENGTHS:
             modified = f"<lastmod>{page.modified.isoformat()}</lastmod>" if page.modified else ""
             self._entries.append(f"<url><loc>{escape(uri)}</loc>{modified}</url>\n".encode())
 
@@ -53,14 +50,9 @@ class Sitemap:
             name = f"{stem}-{number}{dot}{suffixes}"
             _write(self.path.with_name(name), "urlset", part)
             index.append(
-                f"<sitemap><loc>{escape(_uri(folder_url) + quote(os.fsencode(name)))}</loc></sitemap>\n".encode()
+                f"<sitemap><loc>{escape(strict_uri(folder_url) + quote(os.fsencode(name)))}</loc></sitemap>\n".encode()
             )
         _write(self.path, "sitemapindex", index)
-
-
-def _uri(url: str) -> str:
-    origin = parts_of(url).origin
-    return origin + _NOT_IN_URI.sub(lambda found: quote(found[0]), url[len(origin) :])
 
 
 def _split(entries: Iterable[bytes]) -> Iterator[list[bytes]]:
