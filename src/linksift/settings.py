@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,11 @@ class Settings:
     delay: float | None = None
     timeout: float | None = None
     user_agent: str | None = None
+
+    def with_flags(self, *, exclude: tuple[str, ...], accept: tuple[str, ...], **flags: Any) -> "Settings":
+        """Return the settings for one run: a flag adds to a list, and replaces any other setting unless it is None."""
+        given = {name: value for name, value in flags.items() if value is not None}
+        return replace(self, exclude=self.exclude + exclude, accept=self.accept + accept, **given)
 
     def expanded_headers(self) -> dict[str, dict[str, str]]:
         """Return `headers` with each `${NAME}` replaced by that environment variable."""

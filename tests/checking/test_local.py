@@ -188,3 +188,14 @@ def test_pipes_and_broken_symbolic_links_are_no_files():
     Path("site/docs/loop.html").symlink_to("loop.html")
     assert {result_of(href).status for href in ("pipe.html#a", "broken.html", "loop.html")} == {"dead"}
     assert result_of("Guide.md").reason == "no such file; guide.md differs in letter case"
+
+
+def test_an_ignore_comment_holds_only_in_its_own_document():
+    first, second = "https://a.test/1 linksift: ignore", "https://a.test/2"
+    results = checked(extract(first) + extract(second), offline=True)
+    assert [result.reason for result in results.values()] == ["ignored by a comment", "not requested offline"]
+
+
+def test_lines_of_a_markdown_files_source_are_no_anchors(tmp_path):
+    write_files(tmp_path, {"a.md": "[a](a.md?plain=1#L1) [b](a.md#L1)"})
+    assert [result.status for result in checked(read(tmp_path / "a.md"), offline=True).values()] == ["ok", "dead"]

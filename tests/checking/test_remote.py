@@ -80,6 +80,46 @@ def test_each_status(site, route, status, code, reason):
     assert (result.status, result.code, result.reason) == (status, code, reason)
 
 
+@pytest.mark.parametrize("code", [200, 403, 404, 503])
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<!DOCTYPE html><html lang=en><head><title>Just a moment...</title>",
+        "<TITLE>\n  Pardon Our Interruption\n</TITLE>",
+        "<script>(function(){window._cf_chl_opt = {}})()</script>",
+        '<script id="anubis_challenge" type="application/json">{}</script>',
+        '<iframe id="main-iframe" src="/_Incapsula_Resource?a=1"></iframe>',
+        '<script data-cfasync="false" src="https://ct.captcha-delivery.com/c.js"></script>',
+    ],
+)
+def test_a_challenge_page_is_a_bot_wall_whatever_its_code(site, html, code):
+    site.routes["/x"] = page(html, code)
+    result = one(site.url("/x#a" if code == 200 else "/x"))
+    assert (result.status, result.reason[:10]) == ("unsure", "a bot wall")
+
+
+def test_a_redirect_to_a_challenge_is_no_move(site):
+    site.routes.update({"/x": redirect("/.within.website/?redir=x"), "/.within.website/?redir=x": PAGE})
+    result = one(site.url("/x"))
+    assert (result.status, result.replacement) == ("unsure", None)
+
+
+def test_a_page_about_bot_walls_is_none(site):
+    article = "<title>Just a moment... and other walls</title><p id=a><code>&lt;script>window._cf_chl_opt = 1</code>"
+    site.routes.update({"/x": page(article), "/gone": page(article, 404)})
+    assert (one(site.url("/x#a")).status, one(site.url("/gone")).status) == ("ok", "dead")
+
+
+def test_the_body_of_an_error_is_not_waited_for(site):
+    def stall(request):
+        request.wfile.write(b"HTTP/1.1 404 No\r\nContent-Type: text/html\r\nContent-Length: 99\r\n\r\n")
+        hang(request)
+
+    site.routes["/x"] = by_method(HEAD=reply(404), GET=stall)
+    assert one(site.url("/x"), retries=2, timeout=600).status == "dead"
+    assert site.seen() == ["HEAD /x", "GET /x"]
+
+
 def test_a_timeout_is_unsure(site):
     site.routes["/x"] = hang
     assert one(site.url("/x"), timeout=0.1).status == "unsure"
@@ -197,15 +237,11 @@ def test_credentials_are_used_but_not_reported_or_fixed_away(site):
     assert all(visit.headers["Authorization"] for visit in site.visits)
 
 
-def test_links_may_arrive_while_checking_and_pages_may_be_handed_over(site):
+def test_a_page_that_was_handed_over_is_not_requested(site):
     async def work(checker):
         checker.learn(site.url(), await checker.client.fetch(site.url(), body=lambda _: 1000))
-        checker.start(checker.add(extract('<a href="/page"></a><a href="#nope"></a>', base=site.url())))
-        while len(site.visits) < 2:
-            await asyncio.sleep(0.01)
-        assert checker.add(extract('<a href="/page"></a><a href="/page#old">', base=site.url("/b"))) == [
-            site.url("/page#old")
-        ]
+        checker.add(extract('<a href="/page"></a><a href="#nope"></a>', base=site.url()))
+        checker.add(extract('<a href="/page"></a><a href="/page#old">', base=site.url("/b")), detached=True)
 
     results, _ = through_checker(work)
     assert sorted((each.url, each.status, len(each.places)) for each in results) == [
@@ -213,7 +249,7 @@ def test_links_may_arrive_while_checking_and_pages_may_be_handed_over(site):
         (site.url("/page"), "ok", 2),
         (site.url("/page#old"), "ok", 1),
     ]
-    assert site.seen() == ["GET /", "HEAD /page", "GET /page"]
+    assert site.seen() == ["GET /", "GET /page"]
 
 
 @pytest.mark.parametrize(

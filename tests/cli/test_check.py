@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+import trustme
 from click.testing import CliRunner
 
 from linksift.cli import main
@@ -90,6 +91,18 @@ def test_junit(site, docs):
     assert (suite[0].get("name"), suite[0][0].text) == (site.url("/gone"), "docs/a.md:4:9\ndocs/b.md:1:11")
 
 
+def test_junit_has_only_the_attributes_of_its_schema(docs):
+    suites = ElementTree.fromstring(check(f"{docs} --to junit").stdout_bytes)
+    assert set(suites.attrib) == {"name", "tests", "failures", "errors"}
+    assert {name for case in suites.iter("testcase") for name in case.attrib} == {"name", "classname"}
+
+
+def test_a_sarif_message_has_no_placeholders_or_links():
+    write_files(".", {"a.html": '<a href="#{0}[a](b)">'})
+    (result,) = json.loads(check("a.html --offline --to sarif").stdout)["runs"][0]["results"]
+    assert result["message"]["text"].endswith(r"no anchor #{{0}}\[a\](b)")
+
+
 def test_sarif(docs):
     (run,) = json.loads(check(f"{docs} --to sarif").stdout)["runs"]
     assert [(each["ruleId"], each["level"]) for each in run["results"]] == [
@@ -142,7 +155,7 @@ def test_offline_makes_no_request_and_loads_no_http_library(site, docs):
     result = subprocess.run([*command, "--allow-private"], capture_output=True, text=True)
     assert "5 URLs: 5 skipped" in result.stdout
     assert "a web page cannot be read offline" in result.stderr
-    assert "aiohttp" not in result.stderr
+    assert "asyncio" not in result.stderr
     assert site.seen() == []
 
 
@@ -165,6 +178,31 @@ def test_a_page_as_source(site):
 def test_standard_input(site):
     found = records(f"--from markdown --allow-private --base {site.url()}", input="[a](new) [b](gone)")
     assert {url: each["status"] for url, each in found.items()} == {site.url("/new"): "ok", site.url("/gone"): "dead"}
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "text", "csv"])
+def test_ignore_comments_on_standard_input(format):
+    link = '<a href="https://a.test/{}">'.format if format == "html" else "https://a.test/{} ".format
+    text = f"{link(1)} linksift: ignore\nlinksift: ignore-next-line\n{link(2)}\n{link(3)}\n"
+    found = records(f"--from {format} --offline", input=text)
+    assert [each["reason"] for each in found.values()] == ["ignored by a comment"] * 2 + ["not requested offline"]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_ignore_comments_between_the_pieces_of_a_long_file(name):
+    write_files(".", {name: f"https://a.test/{'x' * 999} linksift: ignore-next-line\n" * 900})
+    (record,) = records(f"{name} --offline").values()
+    assert [place["line"] for place in record["places"]] == [1]
+
+
+def test_the_command_trusts_the_authorities_of_the_environment(monkeypatch):
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path("authority.pem")
+    with Server({"/": reply()}, certificate=authority.issue_cert("127.0.0.1")) as secure:
+        command = [sys.executable, "-m", "linksift", "check", "--allow-private"]
+        assert "bad certificate" in subprocess.run(command, input=secure.url(), capture_output=True, text=True).stdout
+        monkeypatch.setenv("SSL_CERT_FILE", "authority.pem")
+        assert "1 ok" in subprocess.run(command, input=secure.url(), capture_output=True, text=True).stdout
 
 
 def test_the_network_seems_down():

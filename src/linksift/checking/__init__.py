@@ -4,11 +4,11 @@ import os
 from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping
 from contextlib import aclosing
 from itertools import chain, groupby
-from operator import attrgetter
 
 from linksift.checking.checker import DEFAULT_CACHE_AGE, Checker
 from linksift.checking.results import CheckResult, Status
 from linksift.checking.rules import Codes, Rules
+from linksift.checking.skips import whole_text
 from linksift.limits import DEFAULT_LIMITS, Limits
 from linksift.model import Document, Link
 from linksift.net.policy import Policy
@@ -65,7 +65,7 @@ async def check(
     Raises:
         OptionError: An option is wrong. A bad link is a result, never an error.
     """
-    documents = [list(group) for _, group in groupby(_links_of(links), attrgetter("source", "page"))]
+    documents = [list(group) for _, group in groupby(_links_of(links), _document_of)]
     sources = {document[0].source or "" for document in documents}
     files = [source for source in sources if not is_url(source) and os.path.isfile(source)]  # noqa: PTH113 (never raises)
     rules = Rules(
@@ -94,6 +94,10 @@ async def check(
         async with aclosing(checker.results()) as results:
             async for result in results:
                 yield result
+
+
+def _document_of(link: Link) -> object:
+    return link.source, link.page, whole_text(link)
 
 
 def _links_of(given: Checkable | Iterable[Checkable]) -> Iterator[Link]:

@@ -6,13 +6,16 @@ from urllib.parse import unquote
 from linksift.checking.results import Status, Verdict
 from linksift.formats.options import Options
 from linksift.formats.reading import Reading
-from linksift.formats.registry import AnchorReader, reader_for
+from linksift.formats.registry import BY_CONTENT_TYPE, AnchorReader, reader_for
 from linksift.limits import Limits
+from linksift.net.response import Response
 
 ANCHOR_FORMATS = ("html", "markdown")
 
 _TEXT_DIRECTIVE = ":~:"
 _ROUTE_SIGNS = ("!", "/")
+# GitHub and GitLab then show the source of a Markdown file, and a fragment names its lines.
+_SOURCE_VIEW = ".md?plain=1"
 # GitHub and GitLab put this before the ids of what their users wrote, and a script takes it off again.
 _USER_CONTENT = "user-content-"
 
@@ -42,8 +45,17 @@ def without_anchor(verdict: Verdict, name: str, doubt: str) -> Verdict:
 
 def anchor_name(url: str) -> str:
     """Return the name that a URL's fragment asks for; "" if it has none, or one that every page satisfies."""
-    name = url.partition("#")[2].partition(_TEXT_DIRECTIVE)[0]
+    page, _, fragment = url.partition("#")
+    name = fragment.partition(_TEXT_DIRECTIVE)[0]
+    if page.endswith(_SOURCE_VIEW):
+        return ""
     return "" if name.startswith(_ROUTE_SIGNS) or name.lower() == "top" else name
+
+
+def page_format(response: Response) -> str | None:
+    """Return which of `ANCHOR_FORMATS` an answer is in, or None if it is no such page."""
+    format = BY_CONTENT_TYPE.get(response.content_type or "text/html")
+    return format if format in ANCHOR_FORMATS and response.code in (200, 203) else None
 
 
 def anchors_of(content: bytes, format: str, limits: Limits, encoding: str | None = None) -> Anchors:

@@ -1,7 +1,7 @@
-"""The checker: takes links as they arrive, and gives one result for each distinct URL."""
+"""The checker: takes the links of documents, and gives one result for each distinct URL."""
 
 import os
-from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import AsyncExitStack, aclosing
 from typing import TYPE_CHECKING, Self
 
@@ -41,7 +41,7 @@ class Checker:
         cache: str | os.PathLike[str] | None = None,
         cache_age: float = DEFAULT_CACHE_AGE,
     ) -> None:
-        self.rules = rules
+        self._rules = rules
         self.problems: list[str] = []
         """What went wrong beside the links, once the checker is closed."""
         site = Site(rules)
@@ -49,6 +49,7 @@ class Checker:
         self._client = client
         self._collector = Collector(site, rules)
         self._local = LocalChecker(site, rules)
+        self._waiting: list[str] = []
         self._remote: RemoteChecker | None = None
         self._closing = AsyncExitStack()
         self._cache: Cache | None = None
@@ -88,41 +89,35 @@ class Checker:
             return False
         return self._remote.unreached > 0 and self._remote.reached == 0
 
-    def add(self, links: Sequence[Link], content: bytes | None = None) -> list[str]:
-        """Take links of one document, and return the URLs that are new. `content` is needed only if it is no file."""
-        return self._collector.add(links, content)
-
-    def start(self, urls: Iterable[str]) -> None:
-        """Begin to request URLs that `add` returned, while more links may still come."""
-        for url in urls:
-            if self._without_network(url, self._collector.uses[url]) is None:
-                self._remote_checker().request(url)
+    def add(self, links: Sequence[Link], *, detached: bool = False) -> None:
+        """Take links of one document. If `detached`, copies are kept, which let its text go."""
+        self._collector.add(links, detached=detached)
 
     def learn(self, url: str, response: Response) -> None:
         """Take the answer to a GET of `url`, with its body if that is a page, so that it is not asked for again."""
         self._remote_checker().learn(url, response)
 
-    async def results(self) -> AsyncGenerator[CheckResult, None]:
-        """Yield a result for each URL: first those that need no request, then the others as their answers come."""
-        waiting: list[str] = []
-        for result in self._immediate(waiting):
-            yield result
-        if not waiting:
-            return
-        async with aclosing(self._remote_checker().verdicts(waiting)) as verdicts:
-            async for url, verdict in verdicts:
-                if self._cache:
-                    self._cache.put(url, verdict)
-                yield _result(url, verdict, self._collector.uses[url].places)
-
-    def _immediate(self, waiting: list[str]) -> Iterator[CheckResult]:
+    def immediate_results(self) -> Iterator[CheckResult]:
+        """Yield the results that need no request. Offline that is all of them, and no event loop is needed."""
         for url, uses in self._collector.uses.items():
             if not uses.places:
                 yield _result(url, uses.verdict, uses.settled)
             elif verdict := self._without_network(url, uses):
                 yield _result(url, verdict, uses.places)
             else:
-                waiting.append(url)
+                self._waiting.append(url)
+
+    async def results(self) -> AsyncGenerator[CheckResult, None]:
+        """Yield a result for each URL: first the `immediate_results`, then the others as their answers come."""
+        for result in self.immediate_results():
+            yield result
+        if not self._waiting:
+            return
+        async with aclosing(self._remote_checker().verdicts(self._waiting)) as verdicts:
+            async for url, verdict in verdicts:
+                if self._cache:
+                    self._cache.put(url, verdict)
+                yield _result(url, verdict, self._collector.uses[url].places)
 
     def _without_network(self, url: str, uses: Uses) -> Verdict | None:
         if uses.local and (verdict := self._local.verdict(url, uses.places)):
@@ -131,7 +126,7 @@ class Checker:
             return Verdict(Status.SKIPPED, "a file on another machine")
         if not url.startswith(WEB_PREFIXES):
             return Verdict(Status.SKIPPED, f"{scheme_of(url)}: links are not checked")
-        if self.rules.offline:
+        if self._rules.offline:
             return _OFFLINE
         return self._cache.get(url) if self._cache else None
 
@@ -139,7 +134,7 @@ class Checker:
         if self._remote is None:
             from linksift.checking.remote import RemoteChecker
 
-            self._remote = RemoteChecker(self.client, self.rules)
+            self._remote = RemoteChecker(self.client, self._rules)
             self._closing.push_async_callback(self._remote.close)
         return self._remote
 

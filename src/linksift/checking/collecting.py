@@ -4,15 +4,13 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
+from copy import copy
 
-from linksift.checking.local import file_content, format_of
+from linksift.checking.local import format_of
 from linksift.checking.results import Status, Verdict
 from linksift.checking.rules import Rules
 from linksift.checking.site import NOWHERE, ROOTED, Address, LinkResolver, Site
-from linksift.checking.skips import ignored_lines, skipped_by_role, special_links
-from linksift.errors import LinksiftError
-from linksift.formats.compression import GZIP_MAGIC
+from linksift.checking.skips import ignored_lines, skipped_by_role, special_links, whole_text
 from linksift.model import Link
 from linksift.sources import is_url
 
@@ -66,61 +64,62 @@ class Collector:
         self.uses: defaultdict[str, Uses] = defaultdict(Uses)
         self._site = site
         self._rules = rules
-        self._file: tuple[str | None, bytes, set[int]] = (None, b"", set())
+        self._ignored: tuple[str | None, set[int]] = (None, set())
         # Where a link goes, by how it is written: for those that mean the same everywhere, and in one folder.
         self._everywhere: dict[object, dict[str, list[Link]]] = {}
         self._folder: tuple[object, dict[str, list[Link]]] = (None, {})
 
-    def add(self, links: Sequence[Link], content: bytes | None = None) -> list[str]:
-        """Take links of one document, and return the URLs that need a check for the first time."""
+    def add(self, links: Sequence[Link], *, detached: bool = False) -> None:
+        """Take links of one document. If `detached`, copies are kept, which let its text go."""
         if not links:
-            return []
+            return
         document = _Document(links[0], self._site)
-        content, ignored = self._text(links[0], document, content)
         special = special_links(links)
         base_href = next((link.url for link in special if link.element == "base" and not link.part), None)
         resolver = LinkResolver(document.address, base_href)
-        skipped = {id(link): reason for link, reason in skipped_by_role(special, content)}
-        if ignored:
-            skipped.update((id(link), _IGNORED) for link in links if link.line in ignored)
-        if skipped:
-            links = self._set_aside(links, skipped, resolver)
-        return self._file_away(links, document, resolver, base_href)
+        # By `id`, since two links may be equal.
+        reasons = {id(link): reason for link, reason in skipped_by_role(special)}
+        if ignored := self._ignored_lines(links[-1]):
+            reasons.update((id(link), _IGNORED) for link in links if link.line in ignored)
+        if reasons:
+            for link in links:
+                if reason := reasons.get(id(link)):
+                    self._set_aside(copy(link) if detached else link, reason, resolver)
+            links = [link for link in links if id(link) not in reasons]
+        self._file_away(list(map(copy, links)) if detached else links, document, resolver, base_href)
 
-    def _set_aside(self, links: Sequence[Link], reasons: dict[int, str], resolver: LinkResolver) -> list[Link]:
-        """Settle the links that have a reason under their `id` (two may be equal), and return the rest."""
-        rest = []
-        for link in links:
-            if reason := reasons.get(id(link)):
-                url = link.url if link.absolute else resolver.resolve(link.url) or link.url
-                self.uses[url].settle(Verdict(Status.SKIPPED, reason)).append(link)
-            else:
-                rest.append(link)
-        return rest
+    def _ignored_lines(self, link: Link) -> set[int]:
+        """A long file comes in pieces, and a comment at the end of one may cover the first line of the next."""
+        text, (source, earlier) = whole_text(link), self._ignored
+        lines = ignored_lines(text)
+        self._ignored = (link.source, lines)
+        return lines | earlier if earlier and source == link.source and text.line(0) > 1 else lines
+
+    def _set_aside(self, link: Link, reason: str, resolver: LinkResolver) -> None:
+        url = link.url if link.absolute else resolver.resolve(link.url) or link.url
+        self.uses[url].settle(Verdict(Status.SKIPPED, reason)).append(link)
 
     def _file_away(
         self, links: Sequence[Link], document: _Document, resolver: LinkResolver, base_href: str | None
-    ) -> list[str]:
+    ) -> None:
         kind = (document.is_own, document.is_file, document.address.prefix, document.address.top, base_href)
         everywhere = self._everywhere.setdefault(kind, {})
         folder = (kind, document.address.url.rpartition("/")[0])
         if self._folder[0] != folder:
             self._folder = (folder, {})
         nearby = self._folder[1]
-        new: list[str] = []
         for link in links:
             written = link.url
             places = everywhere.get(written) or nearby.get(written)
             if places is None:
-                places = self._places_for(link, document, resolver, new)
+                places = self._places_for(link, document, resolver)
                 if link.absolute or written.startswith(ROOTED):
                     everywhere[written] = places
                 elif written[:1] not in "#?":
                     nearby[written] = places
             places.append(link)
-        return new
 
-    def _places_for(self, link: Link, document: _Document, resolver: LinkResolver, new: list[str]) -> list[Link]:
+    def _places_for(self, link: Link, document: _Document, resolver: LinkResolver) -> list[Link]:
         written = link.url
         url = written if link.absolute else resolver.resolve(written)
         uses = self.uses[url or written]
@@ -133,20 +132,4 @@ class Collector:
         if link.absolute and not document.is_file and url.startswith("file:"):
             return uses.settle(_FOREIGN_FILE)
         uses.local |= document.is_own
-        if not uses.places:
-            new.append(url)
         return uses.places
-
-    def _text(self, link: Link, document: _Document, given: bytes | None) -> tuple[bytes, set[int]]:
-        """Return a text document's content and its ignored lines. A long file comes in pieces, but is read once."""
-        if link.start is None or not (given or document.is_file):
-            return b"", set()
-        if given:
-            return given, ignored_lines(given)
-        if self._file[0] != link.source:
-            content = b""
-            with suppress(OSError, LinksiftError):
-                content = file_content(link.source or "", self._rules.limits)
-            content = b"" if content.startswith(GZIP_MAGIC) else content
-            self._file = (link.source, content, ignored_lines(content))
-        return self._file[1:]

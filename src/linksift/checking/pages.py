@@ -4,7 +4,6 @@ import io
 from dataclasses import replace
 
 from linksift.checking.checker import Checker
-from linksift.errors import SourceError
 from linksift.formats.dispatch import read_file
 from linksift.formats.extraction import start_reading
 from linksift.model import Document
@@ -16,8 +15,6 @@ from linksift.sources import SourceReader
 async def add_page(checker: Checker, url: str, reader: SourceReader) -> list[Document]:
     """Give the checker the links of a URL that its policy names, or raise a `LinksiftError`."""
     source = without_credentials(url)
-    if checker.rules.offline:
-        raise SourceError("a web page cannot be read offline", source)
     response = await fetch_source(checker.client, url, reader.options.limits)
     checker.learn(response.url, replace(response, hops=()))
     reading = start_reading(reader.options, source, response.url, reader.encoding or response.charset)
@@ -25,5 +22,5 @@ async def add_page(checker: Checker, url: str, reader: SourceReader) -> list[Doc
     body = io.BytesIO(response.body)
     documents = list(read_file(body, reading, reader.format, name=name, content_type=response.content_type))
     for document in documents:
-        checker.add(document.links, response.body)
+        checker.add(document.links)
     return documents

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict, deque
 from collections.abc import AsyncGenerator, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from linksift.checking.anchors import ANCHOR_FORMATS, Anchors, anchor_name, anchors_of, script_doubt, without_anchor
+from linksift.checking.anchors import Anchors, anchor_name, anchors_of, page_format, script_doubt, without_anchor
 from linksift.checking.results import Status, Verdict
 from linksift.checking.rules import Rules
 from linksift.checking.verdicts import is_login, judge
+from linksift.checking.walls import WALL_SIZE
 from linksift.errors import LinksiftError
-from linksift.formats.registry import BY_CONTENT_TYPE
 from linksift.limits import MIB
 from linksift.net.response import TOO_MANY_REQUESTS, Failure, Hop, Response
 from linksift.net.targets import without_credentials
@@ -53,11 +53,11 @@ class _Page(NamedTuple):
 
 
 class _Job:
-    __slots__ = ("page", "started", "url", "wants_anchors")
+    __slots__ = ("page", "url", "wants_anchors")
 
     def __init__(self, url: str) -> None:
         self.url = url
-        self.wants_anchors = self.started = False
+        self.wants_anchors = False
         self.page: asyncio.Future[_Page] = asyncio.get_running_loop().create_future()
 
 
@@ -74,28 +74,16 @@ class RemoteChecker:
         self._busy: Counter[str] = Counter()
         self._workers: set[asyncio.Task[None]] = set()
 
-    def request(self, url: str) -> "asyncio.Future[_Page]":
-        """See that a URL gets checked. A page is asked for again only if its anchors are wanted after all."""
-        page = url.partition("#")[0]
-        wants_anchors = self._rules.anchors and bool(anchor_name(url))
-        job = self._jobs.get(page)
-        if job is None or (wants_anchors and job.started and not job.wants_anchors):
-            job = self._jobs[page] = _Job(page)
-            self._enqueue(job)
-        job.wants_anchors |= wants_anchors
-        return job.page
-
     def learn(self, url: str, response: Response) -> None:
         """Take the answer to a GET that someone else made, with its body if that is HTML or Markdown."""
         job = self._jobs[url.partition("#")[0]] = _Job(url)
-        job.started = job.wants_anchors = True
         job.page.set_result(self._page(response, self._rules.anchors))
 
     async def verdicts(self, urls: Iterable[str]) -> AsyncGenerator[tuple[str, Verdict], None]:
         """Yield each URL with its verdict, as the answers come."""
         waiting: defaultdict[asyncio.Future[_Page], list[str]] = defaultdict(list)
         for url in urls:
-            waiting[self.request(url)].append(url)
+            waiting[self._request(url)].append(url)
         finished: asyncio.Queue[asyncio.Future[_Page]] = asyncio.Queue()
         for page in waiting:
             page.add_done_callback(finished.put_nowait)
@@ -110,6 +98,16 @@ class RemoteChecker:
             worker.cancel()
         await asyncio.gather(*self._workers, return_exceptions=True)
 
+    def _request(self, url: str) -> "asyncio.Future[_Page]":
+        page = url.partition("#")[0]
+        job = self._jobs.get(page)
+        if job is None:
+            job = self._jobs[page] = _Job(page)
+            self._enqueue(job)
+        # No worker runs before all URLs are in.
+        job.wants_anchors |= self._rules.anchors and bool(anchor_name(url))
+        return job.page
+
     def _enqueue(self, job: _Job) -> None:
         host = job.url.split("/", 3)[2]
         self._queues[host].append(job)
@@ -123,7 +121,6 @@ class RemoteChecker:
         queue = self._queues[host]
         while queue:
             job = queue.popleft()
-            job.started = True
             try:
                 job.page.set_result(await self._check(job))
             except Exception as error:
@@ -137,14 +134,15 @@ class RemoteChecker:
         response = await self._client.fetch(job.url, method="HEAD", follow=follow, persist=False)
         # Many servers answer HEAD wrongly, in every way there is. One that asks for a rest gets no more requests.
         if response.code != TOO_MANY_REQUESTS and judge(response, self._rules.accept).status in _DOUBTED:
-            response = await self._client.fetch(job.url, follow=follow)
+            response = await self._client.fetch(job.url, body=_wall_size, follow=follow)
         return self._page(response, False)
 
     async def _is_wanted(self, hop: Hop) -> bool:
         return not self._rules.excludes(hop.target)
 
     def _body_size(self, response: Response) -> int:
-        return int(min(ANCHOR_PAGE_SIZE, self._rules.limits.document_size)) if _anchor_format(response) else 0
+        size = int(min(ANCHOR_PAGE_SIZE, self._rules.limits.document_size))
+        return size if page_format(response) else _wall_size(response)
 
     def _page(self, response: Response, with_anchors: bool) -> _Page:
         verdict = judge(response, self._rules.accept)
@@ -152,7 +150,7 @@ class RemoteChecker:
             self.unreached += 1
         elif response.hops or verdict.status is not Status.SKIPPED:
             self.reached += 1
-        format = _anchor_format(response) if with_anchors and verdict.status in _WORKING else None
+        format = page_format(response) if with_anchors and verdict.status in _WORKING else None
         return _Page(verdict, self._anchors(response, format) if format else None)
 
     def _anchors(self, response: Response, format: str) -> Anchors:
@@ -169,6 +167,6 @@ class RemoteChecker:
         return anchors._replace(doubt=script_doubt(response.body, format, response.charset))
 
 
-def _anchor_format(response: Response) -> str | None:
-    format = BY_CONTENT_TYPE.get(response.content_type or "text/html")
-    return format if format in ANCHOR_FORMATS and response.code in (200, 203) else None
+def _wall_size(response: Response) -> int:
+    """Only the beginning of an error page is read, to tell it from a bot wall."""
+    return WALL_SIZE if not response.ok and response.content_type == "text/html" else 0

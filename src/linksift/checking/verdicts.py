@@ -5,6 +5,7 @@ from collections.abc import Container
 from itertools import takewhile
 
 from linksift.checking.results import Status, Verdict
+from linksift.checking.walls import is_wall
 from linksift.net.response import Failure, Response
 from linksift.net.targets import target_of
 
@@ -25,10 +26,6 @@ _ADVICE = {
     Failure.PRIVATE: "{}; --allow-private checks it",
     Failure.VETOED: "redirects to an excluded address",
 }
-
-# Headers with which Cloudflare, AWS and Vercel mark a challenge, whatever its status code.
-_BOT_WALL_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
-_BOT_WALL_CODE = 999
 
 _HOME_PATH = r"(?i)(/[a-z]{2}([-_][a-z]{2,4})?)?(/(home|(index|default|home)\.\w+))?/?"
 _LOGIN_WORDS = "log[-_]?(in|on)|sign[-_]?(in|on|up)|sso|saml2?|o?auth2?|authwall|authorize|authenticate|servicelogin"
@@ -57,7 +54,7 @@ def _status(response: Response, accept: Container[int]) -> tuple[Status, str]:
         return _BY_FAILURE.get(failure, Status.UNSURE), _ADVICE.get(failure, "{}").format(response.reason)
     if code in accept:
         return Status.OK, f"{response.status_line}, which is accepted"
-    if code == _BOT_WALL_CODE or any(name in response.headers for name in _BOT_WALL_HEADERS):
+    if is_wall(response):
         return Status.UNSURE, f"a bot wall ({response.status_line})"
     if code and 200 <= code < 300:
         return Status.OK, response.status_line

@@ -1,27 +1,26 @@
 """`linksift check`"""
 
-import asyncio
-import atexit
 import gc
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import click
 
-from linksift.checking import Checker, Rules
+from linksift.checking import Checker, CheckResult, Rules
 from linksift.checking.baseline import Baseline
 from linksift.checking.checker import DEFAULT_CACHE_AGE
 from linksift.checking.pages import add_page
 from linksift.checking.run import Run
 from linksift.cli.console import Console, counted, has_colour, unexpected
 from linksift.cli.inputs import named, read_documents
-from linksift.cli.network import NetworkFlags, network_options
+from linksift.cli.network import NetworkFlags, network_options, run_online
 from linksift.cli.options import list_option, output_option, reading_options, sources_argument
-from linksift.errors import LinksiftError
+from linksift.errors import LinksiftError, SourceError
 from linksift.net.targets import without_credentials
 from linksift.output.checks import CHECK_FORMATS, summary, write_run
 from linksift.output.json import json_line
@@ -30,6 +29,8 @@ from linksift.sources import SourceReader, is_url
 
 DEFAULT_CACHE_FILE = ".linksift-cache.sqlite"
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 60 * 60, "d": 24 * 60 * 60, "w": 7 * 24 * 60 * 60}
+
+_Take = Callable[[CheckResult], None]
 
 _EXAMPLES = """\b
 Examples:
@@ -93,7 +94,7 @@ def command(
     """
     _collect_less()
     console = Console()
-    settings = _with_flags(load_settings(config), base=reader.base, **flags)
+    settings = load_settings(config).with_flags(base=reader.base, **flags)
     urls = list(dict.fromkeys(filter(is_url, sources)))
     paths = list(dict.fromkeys(source for source in sources if not is_url(source)))
     limits = reader.options.limits
@@ -111,7 +112,11 @@ def command(
     for document in read_documents(paths, reader, console):
         formats[document.source] = document.format
         checker.add(document.links)
-    asyncio.run(_check(checker, urls, reader, run, console, streaming=to == "jsonl"))
+    take = partial(_stream, run, console) if to == "jsonl" else run.results.append
+    if settings.offline:
+        _check_offline(checker, urls, take, console)
+    else:
+        run_online(_check_online(checker, urls, reader, take, console))
 
     if checker.network_seems_down:
         console.warn("no host could be reached: the network seems down")
@@ -129,13 +134,6 @@ def command(
 def _collect_less() -> None:
     """Nearly all that a check makes lives to its end, so the garbage collector would only walk it again and again."""
     gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
-
-
-def _with_flags(settings: Settings, *, exclude: tuple[str, ...], accept: tuple[str, ...], **flags: Any) -> Settings:
-    """A flag adds to a list, and replaces any other setting."""
-    given = {name: value for name, value in flags.items() if value is not None}
-    return replace(settings, exclude=settings.exclude + exclude, accept=settings.accept + accept, **given)
 
 
 def _rules(settings: Settings, paths: Sequence[str], reader: SourceReader) -> Rules:
@@ -161,11 +159,28 @@ def _baseline(settings: Settings, updating: bool) -> Baseline | None:
     return baseline
 
 
-async def _check(
-    checker: Checker, urls: Sequence[str], reader: SourceReader, run: Run, console: Console, *, streaming: bool
+def _stream(run: Run, console: Console, result: CheckResult) -> None:
+    run.results.append(result)
+    console.clear_progress()
+    print(json_line(run.record(result)), flush=result.code is not None)
+
+
+def _check_offline(checker: Checker, urls: Sequence[str], take: _Take, console: Console) -> None:
+    for url in urls:
+        console.fail(SourceError("a web page cannot be read offline", without_credentials(url)))
+    with console.progress("Checking", len(checker)) as advance:
+        for result in checker.immediate_results():
+            take(result)
+            advance()
+
+
+async def _check_online(
+    checker: Checker, urls: Sequence[str], reader: SourceReader, take: _Take, console: Console
 ) -> None:
+    from asyncio import ensure_future
+
     async with checker:
-        for url, page in [(url, asyncio.ensure_future(add_page(checker, url, reader))) for url in urls]:
+        for url, page in [(url, ensure_future(add_page(checker, url, reader))) for url in urls]:
             try:
                 for document in await page:
                     console.warn_of_problems(document)
@@ -174,10 +189,7 @@ async def _check(
         with console.progress("Checking", len(checker)) as advance:
             async with aclosing(checker.results()) as results:
                 async for result in results:
-                    run.results.append(result)
-                    if streaming:
-                        console.clear_progress()
-                        print(json_line(run.record(result)), flush=result.code is not None)
+                    take(result)
                     advance()
     for problem in checker.problems:
         console.warn(problem)

@@ -10,7 +10,6 @@ import click
 
 from linksift.checking import Checker, Rules
 from linksift.checking.run import Run
-from linksift.cli.check import _with_flags
 from linksift.cli.console import Console, counted, has_colour
 from linksift.cli.network import NetworkFlags, network_options
 from linksift.cli.options import limit_options, list_option, output_option
@@ -84,7 +83,7 @@ def command(
         raise click.UsageError(f"--tree and --to {to} exclude each other")
     if state and sitemap_file and Path(state).resolve() == Path(sitemap_file).resolve():
         raise click.UsageError("--state and --sitemap name the same file")
-    settings = _with_flags(load_settings(config), **flags)
+    settings = load_settings(config).with_flags(**flags)
     exclude = settings.exclude
     plan = Plan(
         url, depth=depth, max_pages=max_pages, match=match, exclude=exclude, robots=robots, seeds=seeds, limits=limits

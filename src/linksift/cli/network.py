@@ -1,7 +1,7 @@
 """The flags of the commands that make many requests, and the `Policy` that they and the settings add up to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from typing import Any, NamedTuple
 
 import click
@@ -42,6 +42,16 @@ class NetworkFlags(NamedTuple):
             for host in hosts:
                 headers.setdefault(host, {})[name] = value
         return Policy(timeout=timeout, headers=headers, allow_private=self.allow_private, **chosen).naming(urls)
+
+
+def run_online(work: Coroutine[Any, Any, None]) -> None:
+    """Run the part of a command that makes requests. A run without any is spared these imports."""
+    import asyncio
+
+    from linksift.net.certificates import import_aiohttp_quickly
+
+    import_aiohttp_quickly()
+    asyncio.run(work)
 
 
 def _header(written: str, urls: Sequence[str]) -> tuple[list[str], str, str]:

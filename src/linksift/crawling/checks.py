@@ -1,7 +1,6 @@
 """Hand the links that a crawl meets to the checker, and spare it the pages that the crawl has fetched."""
 
 from collections import Counter
-from copy import copy
 from dataclasses import replace
 
 from linksift.checking import Checker
@@ -26,8 +25,7 @@ class Feeder:
             self._checker.learn(url, response)
             if page.url != url:
                 self._checker.learn(page.url, replace(response, hops=()))
-        # A copy holds only values, and lets the page's text go.
-        self._checker.add([copy(link) for link in page.links if self._has_room(link)], response.body)
+        self._checker.add([link for link in page.links if self._has_room(link)], detached=True)
 
     def _has_room(self, link: Link) -> bool:
         self._places[link.url, link.kind] += 1

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from linksift.checking.anchors import ANCHOR_FORMATS
+from linksift.checking.anchors import page_format
 from linksift.checking.results import Status
 from linksift.checking.verdicts import judge
 from linksift.crawling import directives
@@ -14,7 +14,6 @@ from linksift.errors import LinksiftError
 from linksift.formats.dispatch import read_content
 from linksift.formats.extraction import start_reading
 from linksift.formats.options import Options
-from linksift.formats.registry import BY_CONTENT_TYPE
 from linksift.limits import MIB, Limits
 from linksift.model import Document, Kind, Link
 from linksift.net.response import Hop, Response
@@ -88,7 +87,7 @@ class PageReader:
 
     def body_size(self, response: Response) -> int:
         """Return how much of an answer's body to fetch."""
-        return self._size if _format_of(response) else 0
+        return self._size if page_format(response) else 0
 
     def read(self, lead: Lead, response: Response) -> tuple[Page, list[str]]:
         """Return the record of the last answer on a lead's way, and the addresses that it leads on to."""
@@ -119,7 +118,7 @@ class PageReader:
         return page, [] if self._obeys_nofollow and "nofollow" in rules else self._onward(links)
 
     def _document(self, response: Response) -> Document:
-        format = _format_of(response)
+        format = page_format(response)
         if format is None:
             return Document()
         try:
@@ -136,11 +135,6 @@ class PageReader:
             for link in links
             if link.absolute and directives.leads_on(link) and not (self._obeys_nofollow and "nofollow" in link.rel)
         ]
-
-
-def _format_of(response: Response) -> str | None:
-    format = BY_CONTENT_TYPE.get(response.content_type or "text/html")
-    return format if format in ANCHOR_FORMATS and response.code in (200, 203) else None
 
 
 def _is_signpost(url: str, links: tuple[Link, ...]) -> bool:

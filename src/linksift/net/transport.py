@@ -5,10 +5,12 @@ import errno
 import io
 import ssl
 from collections.abc import Callable
+from contextlib import suppress
 
 import aiohttp
 from yarl import URL
 
+from linksift.net.certificates import system_tls
 from linksift.net.guard import refusal
 from linksift.net.lookup import AddressBook, Lookup
 from linksift.net.policy import Policy
@@ -30,6 +32,9 @@ _USUAL_HEADERS = {
     "Accept-Language": "en,*;q=0.5",
 }
 
+_GLANCE = 0.5
+
+_NETWORK_ERRORS = (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError)
 # The first row that fits wins. aiohttp's own messages are never passed on: they may show a proxy's password.
 _FAILURES = (
     (TimeoutError, Failure.TIMEOUT),
@@ -48,9 +53,10 @@ class Transport:
     def __init__(self, policy: Policy, lookup: Lookup, tls: ssl.SSLContext | None) -> None:
         self.addresses = AddressBook(lookup, policy.timeout)
         self._policy = policy
+        self._tls = tls
         self._proxies = Proxies()
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, resolver=self.addresses, use_dns_cache=False, ssl=tls or True),
+            connector=aiohttp.TCPConnector(limit=0, resolver=self.addresses, use_dns_cache=False),
             headers={"User-Agent": policy.user_agent, **_USUAL_HEADERS},
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),
@@ -70,16 +76,16 @@ class Transport:
         response.failure, response.detail = await self._obstacle(target.host, proxy)
         if response.failure:
             return response
+        is_plain = target.scheme == "http" and not (proxy or "").lower().startswith("https:")
+        tls = is_plain or self._tls or system_tls()
         try:
             url = URL(response.url, encoded=True)
-            async with (
-                asyncio.timeout(self._policy.timeout),
-                self._session.request(method, url, headers=headers, proxy=proxy, allow_redirects=False) as answer,
-            ):
+            request = self._session.request(method, url, headers=headers, proxy=proxy, ssl=tls, allow_redirects=False)
+            async with asyncio.timeout(self._policy.timeout), request as answer:
                 response.code, response.headers = answer.status, answer.headers
                 if body and not is_redirect(response) and (size := body(response)):
-                    await _read_body(answer.content, size, response)
-        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
+                    await (_read_body if response.ok else _glance_at_body)(answer.content, size, response)
+        except _NETWORK_ERRORS as error:
             response.failure, response.detail = _explain(error, proxied=proxy is not None)
         if response.failure is Failure.TIMEOUT:
             response.detail = f"timed out after {self._policy.timeout:g} s"
@@ -119,6 +125,13 @@ async def _read_body(content: aiohttp.StreamReader, size: int, response: Respons
                 break
     finally:
         response.body = received.getvalue()
+
+
+async def _glance_at_body(content: aiohttp.StreamReader, size: int, response: Response) -> None:
+    """An error's code is the answer, so its body is not waited for, and no fault in that counts."""
+    with suppress(*_NETWORK_ERRORS):
+        async with asyncio.timeout(_GLANCE):
+            await _read_body(content, size, response)
 
 
 def _explain(error: Exception, *, proxied: bool) -> tuple[Failure, str]:
