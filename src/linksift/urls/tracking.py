@@ -62,7 +62,10 @@ def strip_tracking(url: str, *, extra: Iterable[str] = (), keep: Iterable[str] =
         return url
     # A link that is only a query keeps its "?": without it, it would mean the page with the page's own query.
     query = "?" + "&".join(kept) if any(kept) or not parts["head"] else ""
-    return url.replace(link, parts["head"] + query + parts["fragment"], 1)
+    stripped = parts["head"] + query + parts["fragment"]
+    if trim(stripped) != stripped:  # A space that now stands last would be taken for padding.
+        stripped += "&" if query else "?"
+    return url.replace(link, stripped, 1)
 
 
 class _Names:
