@@ -42,6 +42,7 @@ cdef class Excerpt(Text):
 
     cpdef Py_ssize_t outer_start(self, Py_ssize_t at) except -1
     cpdef Py_ssize_t outer_end(self, Py_ssize_t at) except -1
+    cdef bint _is_respelled(self, Py_ssize_t piece) except -1
     cpdef Py_ssize_t start(self, Py_ssize_t at) except -1
     cpdef Py_ssize_t end(self, Py_ssize_t at) except -1
     cpdef Py_ssize_t line(self, Py_ssize_t at) except -1

@@ -128,14 +128,20 @@ class Excerpt(Text):
     def outer_start(self, at: int) -> int:
         """Return where a span that starts at `at` starts in the parent's UTF-8."""
         piece = bisect_right(self._inner, at) - 1
-        return min(self._starts[piece] + at - self._inner[piece], self._ends[piece])
+        return self._starts[piece] + (0 if self._is_respelled(piece) else at - self._inner[piece])
 
     def outer_end(self, at: int) -> int:
         """Return where a span that ends at `at` ends in the parent's UTF-8."""
         following = bisect_left(self._inner, at)
-        if following and following < len(self._inner) and self._inner[following] == at:
+        if 0 < following < len(self._inner) and (self._inner[following] == at or self._is_respelled(following - 1)):
             return self._ends[following - 1]
         return self.outer_start(at)
+
+    def _is_respelled(self, piece: int) -> bool:
+        """A span that holds part of such a piece, as of an XML entity's value, takes all that stands for it."""
+        if piece + 1 == len(self._inner):
+            return True
+        return self._inner[piece + 1] - self._inner[piece] != self._ends[piece] - self._starts[piece]
 
     def start(self, at: int) -> int:
         return self.parent.start(self.outer_start(at))
