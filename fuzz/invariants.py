@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import linksift
 from fuzz import twin
+from linksift.urls.resolver import trim
 
 _POSITIONS = ("start", "end")
 _LINE_BREAK = re.compile("\r\n|\r|\n")
@@ -49,7 +50,8 @@ def check_places(links, text):
         lines = _LINE_BREAK.split(text[: link["start"]])
         assert (link["line"], link["column"]) == (len(lines), len(lines[-1]) + 1), ("wrong line or column", link)
         written = text[link["start"] : link["end"]]
-        assert written == link["raw"] or not _NEEDS_NO_UNESCAPING.fullmatch(written), ("wrong span", link, written)
+        is_plain = _NEEDS_NO_UNESCAPING.fullmatch(written)
+        assert not is_plain or written == trim(link["raw"]), ("wrong span", link, written)
 
 
 def check_same(as_text, as_bytes, text, data, encoding):

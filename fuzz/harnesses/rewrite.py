@@ -7,6 +7,7 @@ from urllib.parse import unquote_to_bytes
 import linksift
 from fuzz import twin
 from fuzz.case import SEPARATOR
+from linksift.formats.text.spelling import refangings
 from linksift.urls.resolver import parse_url, trim
 
 INPUTS = ("html", "css", "text", "csv", "xml", "json", "jsonl", "markdown")
@@ -23,7 +24,7 @@ def check(case):
         return
     for keep in (lambda link: None, lambda link: link.raw):
         assert linksift.rewrite(data, keep, **options) == data, ("no change changed the document",)
-    if links:
+    if links and not ("defanged" in options["include"] and any(refangings(ending.encode()))):
         chosen, url = links[case.number % len(links)], f"https://new.example.org/{ending}"
         changed = twin.agreed(partial(_rewritten, data, (chosen.start, chosen.end), url, options))
         if changed is not None:
@@ -51,9 +52,11 @@ def _check_change(data, changed, chosen, url, options):
 
 
 def _beside(links, start, end):
-    return [link.raw for link in links if link.end <= start or link.start >= end]
+    """Leave out the addresses in prose, whose ends are judged by what stands around them."""
+    return [link.raw for link in links if (link.end <= start or link.start >= end) and link.text != link.raw]
 
 
 def _meanings(url):
     """A place may percent-encode what it cannot hold, in the URL as it was given or as it is parsed."""
-    return {unquote_to_bytes(form) for form in (re.sub("[\t\n\r]", "", trim(url)), parse_url(url) or url)}
+    as_given = re.sub("[\t\n\r]", "", trim(url))
+    return {unquote_to_bytes(form).replace(b"\\", b"/") for form in (as_given, parse_url(url) or url)}

@@ -4,6 +4,7 @@ from linksift.errors import FormatError
 from linksift.formats.json_syntax import Span, Strings, string_at
 from linksift.formats.reading import Content, Reading
 from linksift.formats.values import is_url, may_hold_link_when_unescaped, prose_links, text_links, whole_link
+from linksift.formats.xml.references import escape_whole_url
 from linksift.formats.xml.vocabulary import is_identifier
 from linksift.model import Document, Kind, Link
 from linksift.model.origin import Role
@@ -13,7 +14,7 @@ from linksift.model.text import Text, excerpt
 _IDENTIFIER_KEYS = frozenset({b"$schema", b"$vocabulary", b"@context", b"@type", b"@vocab"})
 _NESTED_JSON = (b'{"', b'["', b'[{"')
 _MAX_NESTED_JSON = 3
-_WHOLE_VALUE = Role(Kind.NAVIGATION)
+_WHOLE_VALUE = Role(Kind.NAVIGATION, escapers=(escape_whole_url,))
 
 
 def read(content: Content, reading: Reading) -> Document:
@@ -37,7 +38,9 @@ def links_in(text: Text, strings: Strings, reading: Reading, depth: int = 0) -> 
             if _IDENTIFIER_KEYS.isdisjoint(strings.steps):
                 links += value_links(text, span, reading.at(strings.path()), depth)
         elif kind == "stray" or "comments" in reading.options.include:
-            links += prose_links(excerpt(text, *span), reading.at(strings.path()), in_code=True)
+            links += prose_links(
+                excerpt(text, *span, (_escape_outside_strings,)), reading.at(strings.path()), in_code=True
+            )
     return links
 
 
@@ -51,6 +54,11 @@ def value_links(text: Text, span: Span, reading: Reading, depth: int = 0) -> lis
     else:
         links = text_links(value, reading)
     return [link for link in links if link.attribute or not is_identifier(link.raw)]
+
+
+def _escape_outside_strings(written: str) -> str:
+    """Keep a URL from opening a string or closing a comment."""
+    return written.replace('"', "%22").replace("*/", "%2A/")
 
 
 def note_flaw(text: Text, strings: Strings, reading: Reading) -> None:

@@ -21,7 +21,7 @@ _BLOCK_START = re.compile(
     re.VERBOSE,
 )
 _MARKUP_IN_PROSE = re.compile(
-    r"""[<`] | (?<=\])\( | (?<=\[)\^
+    r"""[<`] | (?<=\[)\^
     | [*_~](?=[\W_]{0,32}$)  # A mark at the end is taken for a delimiter,
     | (?:[*~]|(?<![^\W_])_)(?=[^\x00-\x7f])  # and so is one that opens words in another script.
     """,
@@ -76,6 +76,8 @@ def escape_bare(written: str, unsafe: str, labels: Container[str]) -> str:
     """
     if written.startswith("<"):  # Plain text's way to keep the neighbours out is an autolink here.
         return f"<{escape_autolink(written[1:-1], unsafe)}>"
+    if "](" in written:  # Both halves of each pair, since a lone one would end the link.
+        written = re.sub("[()]", _percent_encoded, written)
     written = _MARKUP_IN_PROSE.sub(_percent_encoded, written).replace("\\", "\\\\")
     if "_" in unsafe:
         written = re.sub(r"(?<![^\W_])_|_(?![^\W_])", _percent_encoded, written)

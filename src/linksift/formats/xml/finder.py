@@ -7,12 +7,12 @@ from linksift.formats.reading import Reading
 from linksift.formats.values import is_url, may_hold_link_when_unescaped, prose_links, text_links, whole_link
 from linksift.formats.xml import vocabulary
 from linksift.formats.xml.element import Element
-from linksift.formats.xml.references import Values
+from linksift.formats.xml.references import Values, escape_whole_url
 from linksift.formats.xml.syntax import Attribute
 from linksift.model import Kind, Link
 from linksift.model.link import set_rel
 from linksift.model.origin import Role
-from linksift.model.text import Text
+from linksift.model.text import Escaper, Text
 from linksift.urls.resolver import parse_url
 
 # `<slash:comments>5<` and `<link>none<` are not addresses.
@@ -63,7 +63,7 @@ class Finder:
         value = self._values.text(start, end)
         reading = element.reading(self._reading)
         if kind := self._kind_of_text(element, value.utf8):
-            link = whole_link(value, Role(kind, self._name_of(element)), reading)
+            link = whole_link(value, Role(kind, self._name_of(element), "", (escape_whole_url,)), reading)
             if local in vocabulary.URL_ELEMENTS or not self._is_identifier(link.raw):
                 self.links.append(link)
             if local == "link" or kind is Kind.IMAGE:
@@ -113,13 +113,18 @@ class Finder:
         if not value.utf8 or (self.root in _XSLT_ROOTS and b"{" in value.utf8):
             return []
         if is_reference or is_url(value.utf8):
-            link = self._attribute_link(element, attribute, value, others)
+            link = self._attribute_link(element, attribute, value, others, () if is_reference else (escape_whole_url,))
             return [link] if is_reference or not self._is_identifier(link.raw) else []
         found = text_links(value, element.reading(self._reading), self._name_of(element), in_code=True)
         return [link for link in found if link.attribute or not self._is_identifier(link.raw)]
 
     def _attribute_link(
-        self, element: Element, attribute: Attribute, value: Text, others: dict[str, Attribute]
+        self,
+        element: Element,
+        attribute: Attribute,
+        value: Text,
+        others: dict[str, Attribute],
+        escapers: tuple[Escaper, ...],
     ) -> Link:
         string = self._values.string
         rel = tuple(string(others.get("rel")).lower().split())
@@ -131,7 +136,7 @@ class Finder:
         reading = element.reading(self._reading)
         if attribute.name == "xml:base":
             reading.base = element.parent.base
-        link = whole_link(value, Role(kind, self._name_of(element), attribute.name), reading, label)
+        link = whole_link(value, Role(kind, self._name_of(element), attribute.name, escapers), reading, label)
         set_rel(link, rel)
         if not label and element.local in ("link", "enclosure") and kind is not Kind.METADATA:
             element.parent.titled.append(link)

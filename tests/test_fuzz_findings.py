@@ -1,0 +1,49 @@
+"""What the harnesses in fuzz/ have found."""
+
+import pytest
+
+import linksift
+
+NEW = "https://new.example.org/"
+
+
+@pytest.mark.parametrize(
+    ("url", "stripped"),
+    [("http://a/b ?gclid=1", "http://a/b ?"), ("/a?q=b &utm_source=c", "/a?q=b &"), (" /a\0?gclid=1 ", " /a\0? ")],
+)
+def test_stripping_does_not_turn_a_space_into_padding(url, stripped):
+    assert linksift.strip_tracking(url) == stripped
+
+
+@pytest.mark.parametrize(
+    ("value", "content", "written"),
+    [
+        ("see http://a.org/", "&e;", "&e;"),
+        ("see http://", "&e;a.org/", "&e;a.org/"),
+        (".org/ is here", "x http://a&e;", "http://a&e;"),
+    ],
+)
+def test_a_link_that_ends_or_begins_within_an_entity_spans_its_reference(value, content, written):
+    document = f'<!DOCTYPE a [<!ENTITY e "{value}">]><a>{content}</a>'
+    (link,) = linksift.extract(document, format="xml")
+    assert (link.url, document[link.start : link.end]) == ("http://a.org/", written)
+
+
+@pytest.mark.parametrize(
+    ("format", "document", "ending", "read_back"),
+    [
+        ("json", '["http://a.org/"]', 'a b"<{', "a%20b%22%3C%7B"),
+        ("json", '["http://a.org/"]', "a,http://b.org/", "a%2Chttp://b.org/"),
+        ("json", "[http://a.org/]", 'a"b', "a%22b"),
+        ("json", "/* http://a.org/ */", "a*/b", "a%2A/b"),
+        ("xml", "<a>http://a.org/</a>", "a b>", "a%20b%3E"),
+        ("xml", '<a b="http://a.org/"/>', "a b>", "a%20b%3E"),
+        ("xml", "<a href=old></a>", "a/", "a/"),
+        ("csv", "a,http://a.org/", "?a\\,b", "?a%5C%2Cb"),
+        ("markdown", "http://a.org/", "a[](b)", "a[]%28b%29"),
+    ],
+)
+def test_a_new_url_is_read_back_whole(format, document, ending, read_back):
+    options = {"format": format, "include": ["comments"]}
+    changed = linksift.rewrite(document, lambda link: NEW + ending, **options)
+    assert [link.raw for link in linksift.extract(changed, **options)] == [NEW + read_back]
