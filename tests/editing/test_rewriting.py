@@ -54,8 +54,13 @@ PLACES = {
         '<pre><img src="@">\n</pre>',
     ],
     "text": ["@", "See @.", "(see @), and", '"@"', "'@' and", "<@>", "[@]"],
-    "xml": ["<title>See @.</title>", "<description><![CDATA[<a href='@'>]]></description>"],
-    "json": ['"See @."'],
+    "xml": [
+        "<link>@</link>",
+        "<x y='@'/>",
+        "<title>See @.</title>",
+        "<description><![CDATA[<a href='@'>]]></description>",
+    ],
+    "json": ['"@"', '"See @."'],
     "csv": ["@,b", '"@",b'],
     "notebook": ["[a](@)", "<img src='@'>"],
 }
@@ -72,6 +77,7 @@ AROUND = {
 PIECES = [
     *"\"'`<>()[]{}\\&;,.:!?#=|*_~^%+/@ \t\n\r\f\x01\x7fé你😀，\u202e\xa0a1",
     *("&amp;", "&#34;", "&copy", "</style>", "</pre>", "<!--", "-->", "*/", "\n\n", "](", "[0]", "__", "url(", " 2x"),
+    ",http://a",
 ]
 hostile_tails = st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 
