@@ -29,6 +29,8 @@ def test_included_files():
     assert parse_field('INCLUDETEXT "terms.docx" Summary \\c MSWord') == ("terms.docx", Kind.OBJECT)
 
 
-@pytest.mark.parametrize("instruction", ["", "PAGE", 'HYPERLINK ""', 'HYPERLINK \\l "_Toc1"', 'TOC \\o "1-3" \\h'])
+@pytest.mark.parametrize(
+    "instruction", ["", "PAGE", 'HYPERLINK ""', 'HYPERLINK "#top"', 'HYPERLINK \\l "_Toc1"', 'TOC \\o "1-3" \\h']
+)
 def test_fields_without_an_address(instruction):
     assert parse_field(instruction) is None

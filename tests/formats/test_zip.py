@@ -1,4 +1,5 @@
 import gzip
+import tarfile
 import zipfile
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linksift import FormatError, LimitError, Limits, LinksiftError, extract, parse
+from tests.formats.mail.building import attachment, multipart
 from tests.formats.packages import docx, locked, paragraph, patched, run, zipped
 
 SITE = "https://example.com/"
@@ -44,6 +46,18 @@ def test_bad_members_are_problems_and_the_rest_is_read():
     expected = ["locked.txt: this member is encrypted", "damaged.txt: the zip data is corrupt"]
     expected += ["odd.txt: this member uses zip compression 9", "cut.docx: the file is truncated"]
     assert [problem[: len(start)] for problem, start in zip(document.problems, expected, strict=True)] == expected
+
+
+def test_an_archive_that_is_not_opened_is_a_problem():
+    tar = tarfile.TarInfo("notes.txt").tobuf()
+    members = {"a.tar.gz": gzip.compress(tar), "b": b"7z\xbc\xaf\x27\x1c\0", "c.rar": b"Rar!\x1a\x07\0"}
+    expected = [
+        "a.tar.gz: this is a tar archive, which linksift does not read",
+        "b: this is a 7-Zip archive, which linksift does not read",
+        "c.rar: this is a RAR archive, which linksift does not read",
+    ]
+    assert parse(zipped(members)).problems == expected
+    assert parse(multipart(*(attachment(*member) for member in members.items())), format="mail").problems == expected
 
 
 def test_an_encrypted_zip_says_so():
@@ -92,3 +106,13 @@ def test_damage_anywhere_is_an_error_of_ours_or_none(at, noise):
         parse(LETTER[:at] + noise + LETTER[at + len(noise) :])
     except LinksiftError as error:
         assert error.cause  # noqa: PT017
+
+
+def test_running_out_of_memory_is_a_limit(monkeypatch):
+    def exhaust(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("linksift.formats.text.read", exhaust)
+    with pytest.raises(LimitError, match="more memory"):
+        extract(SITE)
+    assert "more memory" in parse(zipped({"a.txt": SITE})).problems[0]

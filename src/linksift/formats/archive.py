@@ -12,17 +12,17 @@ from typing import IO, cast
 from urllib.parse import unquote
 
 from linksift.errors import FormatError
+from linksift.formats.detection import OLE_MAGIC
 from linksift.formats.reading import Content, Reading
 from linksift.limits import MIB
 
 _DIRECTORY_ENTRY = b"PK\x01\x02"
-_OLE_MAGIC = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, OSError, OverflowError, ValueError)
 
 
 class Archive:
-    """`members` is by name, in the order of the file. A name may be asked for in any case."""
+    """`members` are in the order of the file. A name may be asked for in any case."""
 
     def __init__(self, content: Content, reading: Reading) -> None:
         self._reading = reading
@@ -53,9 +53,7 @@ class Archive:
         """Return a whole member."""
         info = self._info(member)
         self._pay_for(info)
-        limits = self._reading.options.limits
-        if info.file_size > limits.document_size:
-            raise limits.exceeded("document_size")
+        self._reading.check_size(info.file_size)
         whole = io.BytesIO()
         whole.writelines(self.pieces(info))
         return whole.getvalue()
@@ -134,7 +132,7 @@ def _open(data: bytes, reading: Reading) -> zipfile.ZipFile:
 def _why_not_zip(data: bytes) -> str:
     if not data:
         return "the file is empty"
-    if data.startswith(_OLE_MAGIC):
+    if data.startswith(OLE_MAGIC):
         return "the file is encrypted with a password, or in an old binary Office format"
     if data.startswith(b"PK"):
         return "the file is truncated or corrupt: its zip directory cannot be read"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, BinaryIO, cast
 
-from linksift.errors import FormatError, LinksiftError
+from linksift.errors import FormatError, LimitError, LinksiftError
 from linksift.formats.compression import GZIP_MAGIC, gunzip
 from linksift.formats.detection import HEAD_SIZE, detect
 from linksift.formats.reading import Content, Reading
@@ -17,6 +17,8 @@ from linksift.model.text import Text
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
+_OUT_OF_MEMORY = "the document and its links need more memory than this process may use"
+
 
 def read_content(
     content: Content,
@@ -27,17 +29,19 @@ def read_content(
     content_type: str | None = None,
 ) -> Document:
     """Read a document that is in memory. `name` and `content_type` help to detect a `format` of None."""
-    limits = reading.options.limits
     data = content.utf8 if isinstance(content, Text) else content
-    if len(data) > limits.document_size:
-        raise limits.exceeded("document_size")
+    reading.check_size(len(data))
     if isinstance(content, bytes) and content.startswith(GZIP_MAGIC):
-        unpacked = reading.unpack(gunzip(io.BytesIO(content), limits).read)
+        unpacked = reading.unpack(gunzip(io.BytesIO(content), reading.options.limits).read)
         return read_content(unpacked, _unpacking(reading), format, name=name, content_type=content_type)
     if format is None:
         head = data[:HEAD_SIZE]
         format = detect(head.encode("utf-8", "replace") if isinstance(head, str) else head, name, content_type)
-    return reader_for(format).read(content, reading)
+    try:
+        return reader_for(format).read(content, reading)
+    except MemoryError:
+        pass  # Leaving the handler frees all that the reader holds.
+    raise LimitError(_OUT_OF_MEMORY)
 
 
 def read_file(
@@ -60,9 +64,13 @@ def read_file(
             yield from cast(StreamReader, reader).stream(file, reading)
         else:
             yield reader.read(read_whole(file, reading), reading)
+        return
     except LinksiftError as error:
         name_source(error, reading.source)
         raise
+    except MemoryError:
+        pass
+    raise LimitError(_OUT_OF_MEMORY, reading.source)
 
 
 def name_source(error: LinksiftError, source: str | None) -> None:
@@ -80,11 +88,9 @@ def _unpacking(reading: Reading) -> Reading:
 
 def read_whole(file: BinaryIO, reading: Reading) -> bytes:
     """Return the rest of a file, unless it is beyond the size of one document."""
-    limits = reading.options.limits
     whole = io.BytesIO()
     while piece := file.read(MIB):
-        if whole.tell() + len(piece) > limits.document_size:
-            raise limits.exceeded("document_size")
+        reading.check_size(whole.tell() + len(piece))
         whole.write(piece)
     return whole.getvalue()
 

@@ -40,6 +40,6 @@ def parse_field(instruction: str) -> tuple[str, Kind] | None:
             arguments.setdefault(switch, _ESCAPE.sub(r"\1", word["quoted"] or word["bare"] or "").strip())
             switch = ""
     address, fragment = arguments.get(""), arguments.get("l")
-    if not address:
+    if not address or address.startswith("#"):
         return None
     return (f"{address.partition('#')[0]}#{fragment}" if fragment else address), kind

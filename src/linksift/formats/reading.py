@@ -1,11 +1,13 @@
 """What a reader is handed: the options, where it is, and the way to read what it finds inside."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from linksift.errors import LinksiftError, UnsupportedFormatError
 from linksift.formats.encodings import Declared, decode
 from linksift.formats.options import Options
+from linksift.limits import MIB
 from linksift.model import Document, Kind, Link
 from linksift.model.origin import Place
 from linksift.model.text import Escaper, Text
@@ -137,31 +139,29 @@ class Reading:
         encoding: str | None = None,
         base: str | None = None,
     ) -> list[Link]:
-        """Return the links of an attachment or a member. If it is bad, that is a problem and not an error.
-
-        An image, a program or the like has no links to miss, and is passed over in silence.
-        """
+        """Return the links of an attachment or a member. If it is bad, that is a problem and not an error."""
         from linksift.formats.dispatch import read_content
 
         with self.at(part).tolerating():
             inner = self.inside(part, base=base)
             inner.encoding = encoding
-            try:
-                return read_content(content, inner, format, name=name, content_type=content_type).links
-            except UnsupportedFormatError:
-                pass
+            return read_content(content, inner, format, name=name, content_type=content_type).links
         return []
 
     @contextmanager
     def tolerating(self) -> Iterator[None]:
-        """Note a failure in the block as a problem of this part, and go on; a spent budget still stops all."""
+        """Note a failure in the block as a problem of this part, and go on; a spent budget still stops all.
+
+        An image, a program or the like has no links to miss, and is passed over in silence.
+        """
         try:
             yield
         except LinksiftError as error:
             limits = self.options.limits
             if self.tally.unpacked > limits.unpacked_size or self.tally.parts > limits.parts:
                 raise
-            self.note(error.cause)
+            if type(error) is not UnsupportedFormatError:
+                self.note(error.cause)
 
     def note(self, problem: str) -> None:
         """Record something that could not be read."""
@@ -169,16 +169,17 @@ class Reading:
 
     def unpack(self, read: Callable[[int], bytes]) -> bytes:
         """Drain a decompressor's `read` within the limits."""
-        limits = self.options.limits
-        pieces: list[bytes] = []
-        size = 0
-        while piece := read(1024 * 1024):
-            size += len(piece)
+        whole = io.BytesIO()
+        while piece := read(MIB):
             self.spend(len(piece))
-            if size > limits.document_size:
-                raise limits.exceeded("document_size")
-            pieces.append(piece)
-        return b"".join(pieces)
+            self.check_size(whole.tell() + len(piece))
+            whole.write(piece)
+        return whole.getvalue()
+
+    def check_size(self, size: int) -> None:
+        """Refuse a document of this size, if it is too large to hold."""
+        if size > self.options.limits.document_size:
+            raise self.options.limits.exceeded("document_size")
 
     def spend(self, size: int) -> None:
         """Count unpacked bytes against the limit."""

@@ -2,7 +2,7 @@
 
 from zipfile import ZipInfo
 
-from linksift.errors import FormatError, UnsupportedFormatError
+from linksift.errors import FormatError
 from linksift.formats.archive import Archive
 from linksift.formats.compression import GZIP_MAGIC
 from linksift.formats.detection import HEAD_SIZE, detect
@@ -36,10 +36,7 @@ def member_links(
     name = member if isinstance(member, str) else member.filename
     with reading.at(part).tolerating():
         head = archive.head(member, HEAD_SIZE)
-        try:
-            format = None if head.startswith(GZIP_MAGIC) else detect(head, name, content_type)
-        except UnsupportedFormatError:
-            return []
+        format = None if head.startswith(GZIP_MAGIC) else detect(head, name, content_type)
         return reading.embedded(archive.read(member), part, format=format, name=name)
     return []
 

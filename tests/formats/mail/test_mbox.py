@@ -35,6 +35,16 @@ def test_it_streams():
     assert file.tell() < len(file.getvalue()) / 4
 
 
+@pytest.mark.parametrize("size", [1, 7, 9000])
+def test_a_separator_may_arrive_in_pieces(size):
+    class Pipe(io.BytesIO):
+        def read1(self, wanted):
+            return super().read1(min(size, wanted))
+
+    titles = [document.title for document in linksift.read(Pipe(mailbox(*[FIRST] * 120).replace(b"\n", b"\r\n")))]
+    assert titles == [f"Number {number}" for number in range(1, 121)]
+
+
 def test_a_bad_or_huge_message_does_not_stop_the_others():
     data = mailbox(entity("multipart/encrypted", ""), entity("text/plain", "x" * 9000), FIRST)
     encrypted, huge, good = linksift.read(io.BytesIO(data), limits=Limits(document_size=1000))

@@ -83,7 +83,9 @@ def test_an_ole_file_that_is_no_document_is_unsupported():
 
 def test_encrypted_mail():
     secret = storage({NAME: "smime.p7m", DATA: b"\x30\x0b\x06\x09" + bytes.fromhex("2a864886f70d010703")})
-    assert linksift.parse(msg({}, secret)).problems == ["smime.p7m: the message is encrypted with S/MIME"]
+    with pytest.raises(FormatError, match="encrypted with S/MIME"):
+        linksift.parse(msg({}, secret))
+    assert linksift.parse(msg({BODY: URL}, secret)).problems == ["smime.p7m: the message is encrypted with S/MIME"]
 
 
 @pytest.mark.parametrize("size", range(8, 4000, 250))

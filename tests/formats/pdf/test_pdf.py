@@ -1,3 +1,5 @@
+import base64
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -7,6 +9,7 @@ from linksift import FormatError, LimitError, Limits
 from tests.formats.pdf.building import PICTURE, column, hotspot, pdf, stream, uri
 
 URL = "https://example.com/a/b.html"
+BOMB = zlib.compress(b" " * 3_000_000)
 WRAPPED = column("The data is at https://example.com/a/", "b.html for all who want to have it.")
 
 
@@ -137,6 +140,11 @@ def test_what_can_be_read_of_a_partly_bad_file_is(data, problem):
     assert ([link.url for link in document.links], document.problems) == ([URL], [problem])
 
 
+def test_the_word_stream_in_a_dictionary_begins_none():
+    data = pdf(WRAPPED, extra=[stream(b"tea", b"/Filter /FlateDecode /Subtype /application#2Foctet-stream")])
+    assert linksift.parse(data).problems == []
+
+
 def test_a_blank_file_has_no_links():
     assert linksift.parse(pdf(b"")).problems == []
 
@@ -144,6 +152,27 @@ def test_a_blank_file_has_no_links():
 def test_unpacking_is_capped():
     with pytest.raises(LimitError, match="unpacks to more than"):
         linksift.parse(pdf(b" " * 2_000_000), limits=Limits(unpacked_size=1_000_000))
+
+
+@pytest.mark.parametrize(
+    ("entries", "packed"),
+    [
+        (b"/Filter [/FlateDecode /FlateDecode]", zlib.compress(BOMB)),
+        (b"/Filter [ /ASCII85Decode /FlateDecode ]", base64.a85encode(BOMB, wrapcol=72) + b"~>"),
+        (b"/Type /EmbeddedFile /Filter /FlateDecode", BOMB),
+    ],
+    ids=["twice", "ascii85", "attachment"],
+)
+def test_a_bomb_is_refused_before_pdfium_sees_it(entries, packed):
+    data = pdf(WRAPPED, extra=[b"<< %b /Length %d >>\nstream\n%b\nendstream" % (entries, len(packed), packed)])
+    assert linksift.parse(data).problems == []
+    with pytest.raises(LimitError, match="is larger than"):
+        linksift.parse(data, limits=Limits(document_size=2_000_000))
+
+
+def test_a_page_that_draws_too_much_is_refused():
+    with pytest.raises(LimitError, match="unpacks to more than"):
+        linksift.parse(pdf(b"BT (a) Tj ET\n" * 200_000), limits=Limits(unpacked_size=10_000_000))
 
 
 def test_many_threads_at_once():

@@ -1,6 +1,5 @@
 """Tell a document's format: by magic bytes, then Content-Type, then extension, then the look of the text."""
 
-from linksift.errors import UnsupportedFormatError
 from linksift.formats.detection import binaries
 from linksift.formats.encodings import marked_encoding, unmarked_utf16
 from linksift.formats.registry import BY_CONTENT_TYPE, BY_EXTENSION
@@ -8,12 +7,15 @@ from linksift.formats.registry import BY_CONTENT_TYPE, BY_EXTENSION
 HEAD_SIZE = 8192
 """How much of a document `detect` looks at."""
 
+OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+"""Outlook's messages begin so, and so do old and encrypted Office files."""
+
 _MAGIC = {
     b"%PDF-": "pdf",
     b"PK\x03\x04": "zip",
     b"PK\x05\x06": "zip",
     b"PK\x07\x08PK": "zip",
-    b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1": "msg",
+    OLE_MAGIC: "msg",
     b"{\\rtf": "rtf",
     b"WARC/1.": "warc",
     b"WARC/0.": "warc",
@@ -37,7 +39,7 @@ def detect(head: bytes, name: str | None = None, content_type: str | None = None
     media_type = (content_type or "").partition(";")[0].strip().lower()
     named = _by_content_type(media_type) or _by_name(name or "")
     if what := binaries.by_signature(head) or (None if named else binaries.by_content_type(media_type)):
-        raise _unsupported(what)
+        raise binaries.refusal(what)
     if named in _PACKED:
         return named
     text = _as_utf8(head)
@@ -46,7 +48,7 @@ def detect(head: bytes, name: str | None = None, content_type: str | None = None
             return "pdf"
         if named == "msg":
             return named
-        raise _unsupported(binaries.by_content_type(media_type) or "binary data")
+        raise binaries.refusal(binaries.by_content_type(media_type) or "binary data")
     # Outlook's files have magic bytes; text that is named .msg is some other program's message.
     return _by_text(text.lstrip(), None if named == "msg" else named, plain=media_type == "text/plain")
 
@@ -86,7 +88,3 @@ def _by_text(text: bytes, named: str | None, *, plain: bool) -> str:
     if named:
         return evident if evident and evident in _MISTAKEN_FOR[named] else named
     return evident or ("text" if plain else looks.likely_format(text))
-
-
-def _unsupported(what: str) -> UnsupportedFormatError:
-    return UnsupportedFormatError(f"this is {what}, which linksift does not read")

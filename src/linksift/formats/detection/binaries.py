@@ -1,6 +1,18 @@
-"""Recognise and name the files that hold no document."""
+"""Recognise and name the binary files that are not read."""
+
+from linksift.errors import UnsupportedFormatError
 
 # What each kind of file begins with.
+_ARCHIVES = {
+    "a 7-Zip archive": (b"7z\xbc\xaf\x27\x1c",),
+    "a RAR archive": (b"Rar!\x1a\x07",),
+    "a Cabinet archive": (b"MSCF\0",),
+    "a bzip2 file": (b"BZh",),
+    "an xz file": (b"\xfd7zXZ\0",),
+    "a Zstandard file": (b"\x28\xb5\x2f\xfd",),
+    "an Outlook data file (.pst or .ost)": (b"!BDN",),
+    "a OneNote file": (b"\xe4\x52\x5c\x7b\x8c\xd8",),
+}
 _SIGNATURES: dict[str, tuple[bytes, ...]] = {
     "a PNG image": (b"\x89PNG",),
     "a JPEG image": (b"\xff\xd8\xff", b"\0\0\0\x0cjP  ", b"\0\0\0\x0cJXL "),
@@ -15,14 +27,9 @@ _SIGNATURES: dict[str, tuple[bytes, ...]] = {
     "an audio or video file": (b"OggS", b"0&\xb2u\x8ef\xcf\x11"),
     "a video": (b"\x1aE\xdf\xa3", b"FLV\1", b"\0\0\1\xba", b"\0\0\1\xb3"),
     "a program": (b"\x7fELF", b"MZ", b"\0asm", b"\xca\xfe\xba\xbe", b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"dex\n"),
-    "a 7-Zip archive": (b"7z\xbc\xaf\x27\x1c",),
-    "a RAR archive": (b"Rar!\x1a\x07",),
-    "a bzip2 file": (b"BZh",),
-    "an xz file": (b"\xfd7zXZ\0",),
-    "a Zstandard file": (b"\x28\xb5\x2f\xfd",),
     "an SQLite database": (b"SQLite format 3\0",),
     "a Parquet file": (b"PAR1",),
-    "an Outlook data file (.pst or .ost)": (b"!BDN",),
+    **_ARCHIVES,
 }
 # Containers say what they hold further in. The first match wins.
 _INNER_SIGNATURES = (
@@ -32,15 +39,25 @@ _INNER_SIGNATURES = (
     (4, (b"ftypavif", b"ftypheic", b"ftypheix", b"ftypmif1"), "an image"),
     (4, (b"ftypM4A", b"ftypM4B"), "an audio file"),
     (4, (b"ftyp", b"moov"), "a video"),
-    (60, (b"BOOKMOBI",), "a Kindle book"),
-    (257, (b"ustar",), "a tar archive"),
 )
+_INNER_ARCHIVES = ((60, (b"BOOKMOBI",), "a Kindle book"), (257, (b"ustar",), "a tar archive"))
+_WITH_DOCUMENTS = {*_ARCHIVES, *(what for _, _, what in _INNER_ARCHIVES)}
 _MEDIA = {"image": "an image", "audio": "an audio file", "video": "a video", "font": "a font"}
 
 # Text has tabs, line and page breaks, bells, backspaces and escape sequences, but none of these.
 _CONTROLS = bytes([*range(7), *range(0x0E, 0x1B), *range(0x1C, 0x20)])
 # Compressed data has one in eleven.
 _BYTES_PER_STRAY_CONTROL = 25
+
+
+class UnopenedArchiveError(UnsupportedFormatError):
+    """Unlike an image or a program, the file may hold documents, so links may have been missed."""
+
+
+def refusal(what: str) -> UnsupportedFormatError:
+    """Return the error for a file that one of the functions below has named."""
+    error = UnopenedArchiveError if what in _WITH_DOCUMENTS else UnsupportedFormatError
+    return error(f"this is {what}, which linksift does not read")
 
 
 def by_signature(head: bytes) -> str | None:
@@ -50,7 +67,8 @@ def by_signature(head: bytes) -> str | None:
         if head.startswith(signatures) and (has_nul or not head[:4].isascii() or is_binary(head)):
             return what
     if has_nul:
-        return next((what for at, signatures, what in _INNER_SIGNATURES if head.startswith(signatures, at)), None)
+        inner = (*_INNER_SIGNATURES, *_INNER_ARCHIVES)
+        return next((what for at, signatures, what in inner if head.startswith(signatures, at)), None)
     return None
 
 

@@ -5,6 +5,7 @@ import re
 from linksift.formats import html, rtf, text
 from linksift.formats.encodings import decode
 from linksift.formats.reading import Reading
+from linksift.formats.values import with_typed_addresses, without_namespaces
 from linksift.model import Link
 
 _PGP_ARMOR = re.compile(r"^-----BEGIN PGP MESSAGE-----", re.MULTILINE)
@@ -28,22 +29,15 @@ def plain_links(body: str, reading: Reading) -> list[Link]:
 
 
 def html_links(body: str | bytes, charset: str | None, reading: Reading) -> list[Link]:
-    """Return the links of an HTML body."""
-    reading = _with_typed_addresses(reading)
+    """Return the links of an HTML body. Unlike a browser, a mail program also links what is merely typed."""
+    reading = with_typed_addresses(reading)
     reading.encoding = charset
-    return html.read(body, reading).links
+    return without_namespaces(html.read(body, reading).links)
 
 
 def rtf_links(body: bytes, reading: Reading) -> list[Link]:
     """Return the links of an RTF body, or of the HTML that is wrapped in it."""
-    return rtf.read(body, _with_typed_addresses(reading)).links
-
-
-def _with_typed_addresses(reading: Reading) -> Reading:
-    """Unlike a browser, a mail program makes links of the addresses that are merely typed in HTML."""
-    wider = reading.at()
-    wider.options = reading.options._replace(include=reading.options.include | {"text"})
-    return wider
+    return without_namespaces(rtf.read(body, with_typed_addresses(reading)).links)
 
 
 def calendar_links(body: str, reading: Reading) -> list[Link]:

@@ -23,8 +23,7 @@ def decompress(data: bytes, reading: Reading) -> bytes:
     if method != b"LZFu":
         raise FormatError("the compressed RTF is corrupt")
     size = min(size, 8 * len(data))  # Nothing expands more, whatever the header claims.
-    if size > reading.options.limits.document_size:
-        raise reading.options.limits.exceeded("document_size")
+    reading.check_size(size)
     reading.spend(size)
     return _expand(data, size)
 

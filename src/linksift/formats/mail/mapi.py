@@ -1,5 +1,6 @@
 """Outlook's model of a message, numbered properties, which .msg files and winmail.dat both store."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from email.message import Message
 from enum import IntEnum
@@ -79,7 +80,7 @@ class Item:
 
 
 def read_item(message: Item, reading: Reading) -> Document:
-    """Return the links of a message's headers, body and attachments."""
+    """Return the links of a message's headers, body and attachments. One that is all encrypted is an error."""
     if message.problem:
         reading.note(message.problem)
     fields = _headers_of(message)
@@ -88,8 +89,10 @@ def read_item(message: Item, reading: Reading) -> Document:
     for attachment in message.attachments:
         name = attachment.text(Property.FILE_NAME, Property.SHORT_FILE_NAME, Property.DISPLAY_NAME)
         here = reading.at(names.next(name, "message/rfc822" if attachment.message else ""))
-        with here.tolerating():
-            links += _attachment_links(attachment, name, here)
+        content_type = attachment.text(Property.CONTENT_TYPE).partition(";")[0].lower()
+        is_all_there_is = not links and len(message.attachments) == 1 and parts.is_envelope(name, content_type)
+        with nullcontext() if is_all_there_is else here.tolerating():
+            links += _attachment_links(attachment, name, content_type, here)
     return headers.described(reading.document("msg", links), fields)
 
 
@@ -121,13 +124,12 @@ def _body_links(message: Item, reading: Reading) -> list[Link]:
     return bodies.plain_links(message.text(Property.BODY), reading.at("text body"))
 
 
-def _attachment_links(attachment: Item, name: str, reading: Reading) -> list[Link]:
+def _attachment_links(attachment: Item, name: str, content_type: str, reading: Reading) -> list[Link]:
     if attachment.problem:
         raise FormatError(attachment.problem)
     if attachment.message:
         return read_item(attachment.message, reading.inside()).links
     if data := attachment.binary(Property.ATTACHED_DATA):
-        content_type = attachment.text(Property.CONTENT_TYPE).partition(";")[0].lower()
         return parts.attachment_links(data, name, content_type, None, reading)
     address = attachment.text(Property.ATTACHED_ADDRESS)  # A file that was shared from the cloud.
     return [reading.link(address, text=name)] if address else []

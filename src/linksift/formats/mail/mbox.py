@@ -1,10 +1,11 @@
 """A mailbox: messages one after another, each behind a `From ` line."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain
 from typing import BinaryIO, cast
 
 from linksift.errors import FormatError, LinksiftError
@@ -13,11 +14,20 @@ from linksift.formats.mail.message import read_message
 from linksift.formats.reading import Content, Reading
 from linksift.model import Document
 
-_LONGEST_LINE = 64 * 1024
+_BLOCK = 64 * 1024
+_HEADER = rb"[A-Za-z][\w.-]{0,200}+:(?!//)"
+_REST_OF_LINE = rb"[^\r\n]{0,1000}+(?:\r\n?+|\n|\Z)"
 # Not every program escapes a sentence that begins with "From", so a separator must also have a date or
 # nothing but a sender, and a header must follow it.
-_SEPARATOR = re.compile(r"From (?:\S*\s*$|(?=.*\d:\d\d).*\d{4})")
-_HEADER = re.compile(r"[A-Za-z][\w.-]*:(?!//)|>From ")
+_DATED = rb"(?=[^\r\n]{0,1000}\d:\d\d)(?=[^\r\n]{0,1000}\d{4})"
+_SENDER_ONLY = rb"(?=\S{0,1000}+[ \t]*+(?:[\r\n]|\Z))"
+_ESCAPED_SEPARATORS = rb"(?:>From %b){0,4}+" % _REST_OF_LINE
+_SEPARATOR = re.compile(
+    rb"From (?<=[\r\n]From )(?:%b|%b)%b%b(?=%b|\Z)"
+    % (_DATED, _SENDER_ONLY, _REST_OF_LINE, _ESCAPED_SEPARATORS, _HEADER)
+)
+_LONGEST_SEPARATOR = 8 * 1024
+_OPENING = re.compile(rb"From %b%b|(?=%b)" % (_REST_OF_LINE, _ESCAPED_SEPARATORS, _HEADER))
 
 
 def read(content: Content, reading: Reading) -> Document:
@@ -44,35 +54,49 @@ def stream(file: BinaryIO, reading: Reading) -> Iterator[Document]:
 
 
 def _read(message: bytes, reading: Reading) -> Document:
-    if len(message) > reading.options.limits.document_size:
-        raise reading.options.limits.exceeded("document_size")
+    reading.check_size(len(message))
     return read_message(message, reading)
 
 
 def _messages(file: io.BufferedReader, reading: Reading) -> Iterator[tuple[str, bytes]]:
     """Yield each message with its name. Of one that is too large, only enough is kept to show that."""
-    head = file.peek()
-    saved_as = marked_encoding(head)[0] or unmarked_utf16(head)
-    # Latin-1 passes bytes through unchanged, and `newline=""` knows every line ending.
-    lines = io.TextIOWrapper(file, saved_as or "latin-1", "replace", newline="")
     limit = reading.options.limits.document_size
-    for number, message in enumerate(_split(iter(partial(lines.readline, _LONGEST_LINE), ""), limit), 1):
-        yield f"message {number}", message.encode("utf-8" if saved_as else "latin-1")
+    message, number = io.BytesIO(), 1
+    for piece, ends_message in _pieces(_blocks(file)):
+        if message.tell() <= limit:
+            message.write(piece)
+        if ends_message:
+            yield f"message {number}", message.getvalue()
+            message, number = io.BytesIO(), number + 1
 
 
-def _split(lines: Iterator[str], limit: int) -> Iterator[str]:
-    first = next((line for line in lines if line.strip("\ufeff \t\r\n")), "").lstrip("\ufeff")
-    if not first:
+def _blocks(file: io.BufferedReader) -> Iterator[bytes]:
+    """Yield the file's bytes as they arrive; in UTF-8, if an editor has saved them otherwise."""
+    head = file.peek()
+    blocks = iter(partial(file.read1, _BLOCK), b"")
+    if saved_as := marked_encoding(head)[0] or unmarked_utf16(head):
+        return (text.encode() for text in codecs.iterdecode(blocks, saved_as, "replace"))
+    return blocks
+
+
+def _pieces(blocks: Iterator[bytes]) -> Iterator[tuple[bytes, bool]]:
+    """Yield what stands between the separators, piece by piece, and whether a message ends there."""
+    held = b""
+    while len(held) < _LONGEST_SEPARATOR and (block := next(blocks, b"")):
+        held = (held + block).removeprefix(codecs.BOM_UTF8).lstrip()
+    if not held:
         return
-    if not first.startswith("From ") and not _HEADER.match(first):
+    opening = _OPENING.match(held)
+    if not opening:
         raise FormatError("this is not a mailbox, or it is corrupt: it does not begin with a From line")
-    message: list[str] = []
-    size = 0
-    for line, following in pairwise(chain([] if first.startswith("From ") else [first], lines, [""])):
-        if line.startswith("From ") and _SEPARATOR.match(line) and (not following or _HEADER.match(following)):
-            yield "".join(message)
-            message, size = [], 0
-        elif size <= limit and (size or not line.startswith(">From ")):
-            message.append(line)
-            size += len(line)
-    yield "".join(message)
+    start = opening.end()
+    for block in chain(blocks, [b""]):
+        held += block
+        # A separator near the end may be unfinished, so it waits for the next block.
+        settled = len(held) - _LONGEST_SEPARATOR if block else len(held)
+        while (separator := _SEPARATOR.search(held, start)) and separator.start() < settled:
+            yield held[start : separator.start()], True
+            start = separator.end()
+        yield held[start : max(start, settled)], not block
+        if settled > start:
+            held, start = held[settled - 1 :], 1

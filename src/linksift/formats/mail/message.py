@@ -6,6 +6,7 @@ from io import BufferedReader
 from typing import BinaryIO, cast
 
 from linksift.errors import FormatError
+from linksift.formats.detection import OLE_MAGIC
 from linksift.formats.dispatch import read_whole
 from linksift.formats.encodings import marked_encoding, unmarked_utf16
 from linksift.formats.mail import headers, parts
@@ -14,7 +15,6 @@ from linksift.formats.reading import Content, Reading
 from linksift.formats.registry import StreamReader, reader_for
 from linksift.model import Document
 
-OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _MAILBOX = re.compile(rb"\s*From (?! *:)")
 # Blank lines, or the byte count with which Apple Mail begins a file.
 _LEAD_IN = re.compile(rb"\s*(?:\d+ *\r?\n)?")

@@ -5,6 +5,7 @@ since its parser goes line by line, has no cap on parts, and does not keep a for
 """
 
 import binascii
+import io
 import re
 from collections.abc import Iterator
 from email.errors import HeaderParseError
@@ -23,6 +24,7 @@ _BLANK_LINE = re.compile(rb"\r*\n")
 _FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)", re.MULTILINE)
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bq]\?[^?]*\?=\s*?)+(?!\s*=\?)", re.IGNORECASE)
 _SOFT_BREAK_PADDING = re.compile(rb"=[ \t]+(?=\r?\n)")
+_UNPADDED = re.compile(rb"[^=]++")
 _NOT_BASE64 = bytes(byte for byte in range(256) if not (bytes([byte]).isalnum() or byte in b"+/="))
 
 
@@ -37,6 +39,7 @@ class Entity:
         self.headers = parse_headers(decode(data[start:headers_end]).utf8.decode(errors="replace"))
         self.headers.set_default_type(default_type)
         self.content_type = self.headers.get_content_type().split()[0]
+        self.size = end - start
         self.damage = ""
         """What `parts` or `body` found wrong, once they have run."""
 
@@ -77,10 +80,14 @@ class Entity:
 
     def _from_base64(self, body: bytes) -> bytes:
         # Some programs pad every line, and some pad nothing.
-        *padded, last = body.translate(None, _NOT_BASE64).split(b"=")
-        if len(last) % 4 and not padded:
+        letters = body.translate(None, _NOT_BASE64)
+        if len(letters) % 4 and b"=" not in letters:
             self.damage = "the base64 data is truncated or corrupt"
-        return b"".join(binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"==") for run in (*padded, last))
+        decoded = io.BytesIO()
+        for found in _UNPADDED.finditer(letters):
+            run = found[0]
+            decoded.write(binascii.a2b_base64(run[: len(run) - (len(run) % 4 == 1)] + b"=="))
+        return decoded.getvalue()
 
 
 def parse_headers(block: str) -> Message:

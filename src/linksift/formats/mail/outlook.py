@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from linksift.errors import FormatError, LinksiftError, UnsupportedFormatError
+from linksift.formats.detection import OLE_MAGIC
 from linksift.formats.mail import message, tnef
 from linksift.formats.mail.mapi import BINARY, BYTE_STRING, INTEGER, OBJECT, STRING, Item, Property, read_item
 from linksift.formats.mail.parts import TNEF_MAGIC
@@ -49,7 +50,7 @@ def read(content: Content, reading: Reading) -> Document:
     reading = reading.at(packed=True)
     if data.startswith(TNEF_MAGIC):
         return read_item(tnef.parse(data, reading), reading)
-    if not data.startswith(message.OLE_MAGIC):
+    if not data.startswith(OLE_MAGIC):
         # Other mail programs save plain messages as .msg too.
         return message.read(data, reading)
     return read_item(_CompoundFile(data, reading).message(), reading)

@@ -14,6 +14,7 @@ _MAX_MULTIPART_DEPTH = 50
 _MESSAGES = ("message/rfc822", "message/global", "message/news", "text/rfc822-headers", "multipart/signed")
 _CALENDARS = ("text/calendar", "application/ics", "text/vcard", "text/x-vcard")
 _SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
+_PGP = ("multipart/encrypted", "application/pgp-encrypted")
 _SIGNATURES = ("application/pgp-signature", "application/pgp-keys", "application/pkcs7-signature")
 _WITHOUT_LINKS = (*_SIGNATURES, "application/x-pkcs7-signature", "application/applefile", "audio/", "video/", "font/")
 TNEF_MAGIC = b"\x78\x9f\x3e\x22"
@@ -107,6 +108,7 @@ def _leaf_links(entity: Entity, name: str, reading: Reading) -> list[Link]:
         raise _pgp_error()
     if content_type.startswith("image/") and "svg" not in content_type and not name.lower().endswith(".pdf"):
         return []
+    reading.spend(entity.size)  # Each forwarded message is a copy of all that it holds.
     charset = entity.parameter("charset").lower()
     # Programs write us-ascii by default, whatever the text holds.
     encoding = None if charset in ("", "us-ascii") else charset
@@ -126,6 +128,8 @@ def attachment_links(data: bytes, name: str, content_type: str, encoding: str | 
         return []
     if data.startswith(_PROTECTED_MAGIC):
         raise FormatError("the message is encrypted with Microsoft's rights management")
+    if content_type in _PGP:
+        raise _pgp_error()
     if content_type in _MESSAGES:
         return reading.embedded(data, format="mail")
     if content_type in _SMIME or name.lower().endswith(".p7m"):
@@ -137,6 +141,11 @@ def attachment_links(data: bytes, name: str, content_type: str, encoding: str | 
     # Mail programs call any text file text/plain, so there the extension knows better.
     known_type = None if content_type == "text/plain" else content_type
     return reading.embedded(data, name=name, content_type=known_type, encoding=encoding)
+
+
+def is_envelope(name: str, content_type: str) -> bool:
+    """Tell whether an attachment is the whole message, signed or encrypted, as Outlook stores one."""
+    return content_type in (*_SMIME, *_PGP) or name.lower().endswith((".p7m", ".rpmsg"))
 
 
 def _signed_links(envelope: bytes, reading: Reading) -> list[Link]:

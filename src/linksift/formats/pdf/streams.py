@@ -1,17 +1,25 @@
-"""Try a PDF's compressed streams before PDFium does: it caps none, and passes over a corrupt one in silence."""
+"""Try a PDF's compressed streams before PDFium does.
 
+It caps none, passes over a corrupt one in silence, and ends the whole process when memory runs out.
+"""
+
+import base64
 import re
 import zlib
+from collections.abc import Iterable, Iterator
 
 from linksift.formats.reading import Reading
+from linksift.limits import MIB
 
-_STREAM = re.compile(rb"stream(?<!endstream)\r?\n?")
-_DEFLATED = re.compile(rb"/Filter\s*\[?\s*/Fl")
-# Pictures are never unpacked, and attachments are counted when they are taken out.
-_NOT_COUNTED = re.compile(rb"/Subtype\s*/Image|/Type\s*/EmbeddedFile")
+_STREAM = re.compile(rb">>\s*+(?:%[^\r\n]{0,200}+\s*+)?stream[ \t]*+\r?\n?")
+_FILTERS = re.compile(rb"/Filter\s*\[?\s*(?P<ascii>/A(?:SCII)?85\w*\s*)?(?P<deflate>(?:/Fl\w*\s*){1,8})")
+_PICTURE = re.compile(rb"/Subtype\s*/Image")
+_ATTACHMENT = re.compile(rb"/Type\s*/EmbeddedFile")
 _EMPTY = re.compile(rb"\s{0,4}endstream")
+_DRAWING_OPERATOR = re.compile(rb"T[jJ]|\s(?:[fSB]\*?|Do)(?=\s)")
+_MEMORY_PER_DRAWING = 512
 _LONGEST_DICTIONARY = 4096
-_STEP = 8192
+_STEP = 64 * 1024
 
 
 def count_corrupt_streams(data: bytes, reading: Reading) -> int:
@@ -20,26 +28,75 @@ def count_corrupt_streams(data: bytes, reading: Reading) -> int:
     while stream := _STREAM.search(data, at):
         dictionary = data[max(at, stream.start() - _LONGEST_DICTIONARY) : stream.start()].rpartition(b" obj")[2]
         at = stream.end()
-        if _DEFLATED.search(dictionary) and not _NOT_COUNTED.search(dictionary) and not _EMPTY.match(data, at):
-            at, sound = _inflate(data, at, reading)
-            corrupt += not sound
+        filters = _FILTERS.search(dictionary)
+        if not filters or _PICTURE.search(dictionary) or _EMPTY.match(data, at):  # Pictures are never unpacked.
+            continue
+        packed = _Packed(data, at)
+        try:
+            _weigh(_unpacked(packed, filters), reading, is_attachment=bool(_ATTACHMENT.search(dictionary)))
+        except (zlib.error, ValueError):
+            corrupt += 1
+        at = packed.passed
     # The streams of an encrypted file cannot be judged from outside.
     return corrupt if corrupt and b"/Encrypt" not in data else 0
 
 
-def _inflate(data: bytes, at: int, reading: Reading) -> tuple[int, bool]:
-    """Return how far the stream at `at` was read, and whether it is sound that far."""
+class _Packed:
+    """A stream's bytes. They may hold the word `endstream`, so only their decoder knows where they end."""
+
+    def __init__(self, data: bytes, start: int) -> None:
+        self._data = data
+        self.passed = start
+
+    def __iter__(self) -> Iterator[bytes]:
+        while piece := self._next_piece():
+            self.passed += len(piece)
+            yield piece
+
+    def _next_piece(self) -> bytes:
+        end = self._data.find(b"endstream", self.passed + 1, self.passed + _STEP)
+        return self._data[self.passed : end if end >= 0 else self.passed + _STEP]
+
+
+def _unpacked(packed: Iterable[bytes], filters: re.Match[bytes]) -> Iterable[bytes]:
+    pieces = _from_ascii85(packed) if filters["ascii"] else packed
+    for _ in range(filters["deflate"].count(b"/")):
+        pieces = _inflated(pieces)
+    return pieces
+
+
+def _from_ascii85(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    held = b""
+    for piece in pieces:
+        letters, end, _ = b"".join((held + piece).split()).replace(b"z", b"!!!!!").partition(b"~")
+        whole = len(letters) if end else len(letters) - len(letters) % 5
+        yield base64.a85decode(letters[:whole])
+        if end:
+            return
+        held = letters[whole:]
+
+
+def _inflated(pieces: Iterable[bytes]) -> Iterator[bytes]:
     inflater = zlib.decompressobj()
+    for piece in pieces:
+        yield inflater.decompress(piece, MIB)
+        while inflater.unconsumed_tail and not inflater.eof:
+            yield inflater.decompress(inflater.unconsumed_tail, MIB)
+        if inflater.eof:
+            return
+
+
+def _weigh(pieces: Iterable[bytes], reading: Reading, *, is_attachment: bool) -> None:
+    """Refuse a stream that is too large, or that draws more things than PDFium could hold."""
     limits = reading.options.limits
-    size = 0
-    while not inflater.eof and (packed := data[at : at + _STEP]):
-        try:
-            unpacked = len(inflater.decompress(packed))
-        except zlib.error:
-            return at, False
-        size += unpacked
-        reading.spend(unpacked)
-        if size > limits.document_size:
-            raise limits.exceeded("document_size")
-        at += len(packed) - len(inflater.unused_data)
-    return at, True
+    size = drawings = 0
+    for piece in pieces:
+        size += len(piece)
+        reading.check_size(size)
+        if is_attachment:  # It is counted when it is taken out.
+            continue
+        reading.spend(len(piece))
+        if size > MIB:
+            drawings += len(_DRAWING_OPERATOR.findall(piece))
+            if drawings * _MEMORY_PER_DRAWING > limits.unpacked_size:
+                raise limits.exceeded("unpacked_size")
