@@ -6,7 +6,7 @@ import fsspec
 import pyarrow.parquet as pq
 import pytest
 
-from linksift import LinksiftError, OptionError
+from linksift import LinksiftError, OptionError, extract
 from linksift.batch import Totals, extract_to_parquet
 from linksift.model import Link
 from linksift.selection import select
@@ -135,3 +135,12 @@ def test_http_failures(server, output, monkeypatch, faults, cause):
     monkeypatch.setattr("linksift.batch.fetching._SECONDS_BEFORE_RETRIES", (0, 0))
     url = server.add("/a.warc.gz", archive("a"), *faults)
     assert extract_to_parquet(url, output).errors.get(url, "").partition(":")[0] == cause
+
+
+def test_each_row_has_the_host_of_its_own_link(tmp_path, output):
+    urls = ["http://a/", "http://a/b", "http://a.test/", "http://a.test:81/", "http://a.test@b.test/", "//c.test/", "c"]
+    html = "".join(f'<a href="{url}"></a>' for url in [*urls, "http://[/", "http://[/b", "mailto:a@a.test", *urls])
+    (tmp_path / "a.html").write_text(html)
+    extract_to_parquet(tmp_path / "a.html", output)
+    table = pq.read_table(output).to_pylist()
+    assert [(row["host"], row["site"]) for row in table] == [(link.host, link.site) for link in extract(html)]

@@ -13,12 +13,12 @@ class Repeated:
         self.numbers: dict[Any, int] = {}
         self.rows: list[int] = []
 
-    def add(self, value: Hashable) -> None:
-        """Add a row."""
+    def number_of(self, value: Hashable) -> int:
+        """Return the number for a row that has this value."""
         number = self.numbers.get(value)
         if number is None:
             number = self.numbers[value] = len(self.numbers)
-        self.rows.append(number)
+        return number
 
 
 class Columns:
@@ -35,13 +35,21 @@ class Columns:
 
     def add(self, source: str, page: str | None, links: Sequence[Link]) -> None:
         """Add a row for each link of one document."""
-        place = (source, page)
+        # Most links have the origin of the one before, which is told sooner than their host.
+        origin, host = "", 0
         for link in links:
             url, text = link.url, link.text
             self.urls.append(url)
             self.texts.append(text)
-            self.pages.add(place)
-            self.roles.add((link.kind, link.element, link.attribute, link.rel))
-            self.hosts.add(link.host)
+            self.roles.rows.append(self.roles.number_of((link.kind, link.element, link.attribute, link.rel)))
+            if not (origin and url.startswith(origin)):
+                origin, host = _origin_of(url), self.hosts.number_of(link.host)
+            self.hosts.rows.append(host)
             self.characters += len(url) + len(text)
+        self.pages.rows += [self.pages.number_of((source, page))] * len(links)
         self.characters += len(page or "") * len(links)
+
+
+def _origin_of(url: str) -> str:
+    """Return a web URL up to the slash after its host, or ""."""
+    return url[: url.find("/", len("https://")) + 1] if url.startswith(("https://", "http://")) else ""

@@ -2,6 +2,7 @@
 
 import json
 import re
+from array import array
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import asdict
 from typing import Any, BinaryIO
@@ -31,7 +32,7 @@ _REPORTS_KEY = b"linksift.inputs"
 _REPORTS_VERSION = 1
 
 # Rows wait as Python objects until they fill a batch, and batches until they fill a row group.
-_BATCH_ROWS = 4096
+_BATCH_ROWS = 8192
 _BATCH_CHARACTERS = 4 * MIB
 _ROW_GROUP_SIZE = 32 * MIB
 
@@ -111,7 +112,7 @@ def read_reports(file: BinaryIO) -> list[Report]:
 
 def _spread(column: Repeated, names: Sequence[str], distinct: Iterable[Sequence[Any]]) -> dict[str, pa.Array]:
     """Return an array for each of `names`, given their values for each distinct entry of `column`."""
-    rows = pa.array(column.rows, pa.int32())
+    rows = pa.Array.from_buffers(pa.int32(), len(column.rows), [None, pa.py_buffer(array("i", column.rows))])
     by_name = zip(names, zip(*distinct, strict=True), strict=True)
     return {name: _array(values, name).take(rows) for name, values in by_name}
 
