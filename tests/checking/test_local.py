@@ -199,3 +199,8 @@ def test_an_ignore_comment_holds_only_in_its_own_document():
 def test_lines_of_a_markdown_files_source_are_no_anchors(tmp_path):
     write_files(tmp_path, {"a.md": "[a](a.md?plain=1#L1) [b](a.md#L1)"})
     assert [result.status for result in checked(read(tmp_path / "a.md"), offline=True).values()] == ["ok", "dead"]
+
+
+def test_what_only_looks_like_a_link_is_not_dead(tmp_path):
+    write_files(tmp_path, {"a.html": '<link rel=pingback href=rpc.php><b style="behavior: url(#default#VML)">'})
+    assert [result.status for result in checked(read(tmp_path / "a.html")).values()] == ["skipped", "ok"]

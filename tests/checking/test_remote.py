@@ -174,6 +174,7 @@ def test_a_page_is_requested_once_for_all_its_fragments(site):
     [
         (page("<script src=app.js></script><div id=app></div>"), {}, "unsure"),
         (reply(body="%PDF-", headers={"Content-Type": "application/pdf"}), {}, "ok"),
+        (reply(body="%PDF-"), {}, "ok"),
         (reply(body="# A", headers={"Content-Type": "text/markdown"}), {}, "ok"),
         (page("nothing"), {"anchors": False}, "ok"),
         (redirect("/page#old", 302), {}, "ok"),
@@ -198,6 +199,7 @@ def test_anchors(site, route, options, status):
         ({"/x": redirect("/")}, "/#old", None),
         ({"/x": redirect("/en-us/"), "/en-us/": PAGE}, "/en-us/#old", None),
         ({"/x": redirect("/y"), "/y": redirect("/login", 302)}, "/login#old", None),
+        ({"/x": redirect("/go/"), "/go/": PAGE}, "/go/#old", "/go/#old"),
         ({"/x": redirect("/login-tips"), "/login-tips": PAGE}, "/login-tips#old", "/login-tips#old"),
     ],
 )

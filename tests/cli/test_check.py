@@ -5,11 +5,16 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import click
 import pytest
 import trustme
 from click.testing import CliRunner
 
+from linksift import Limits
 from linksift.cli import main
+from linksift.cli.network import NetworkFlags
+from linksift.net.targets import target_of
+from linksift.settings import Settings
 from tests.checking.helpers import write_files
 from tests.conftest import ROOT
 from tests.net.servers import Server, hang, no_proxies, page, redirect, refusing_port, reply  # noqa: F401
@@ -203,6 +208,14 @@ def test_the_command_trusts_the_authorities_of_the_environment(monkeypatch):
         assert "bad certificate" in subprocess.run(command, input=secure.url(), capture_output=True, text=True).stdout
         monkeypatch.setenv("SSL_CERT_FILE", "authority.pem")
         assert "1 ok" in subprocess.run(command, input=secure.url(), capture_output=True, text=True).stdout
+
+
+def test_a_header_for_an_https_source_is_kept_from_http():
+    flags = NetworkFlags(None, None, None, None, None, ("X-Key: t0ken",), False)
+    with click.Context(click.Command("check")):
+        policy = flags.policy(Settings(), Limits(), ["https://a.test/"])
+    assert policy.headers_for(target_of("https://a.test/b")) == {"x-key": "t0ken"}
+    assert policy.headers_for(target_of("http://a.test/b")) == {}
 
 
 def test_the_network_seems_down():

@@ -13,7 +13,8 @@ from linksift.net.response import Response
 ANCHOR_FORMATS = ("html", "markdown")
 
 _TEXT_DIRECTIVE = ":~:"
-_ROUTE_SIGNS = ("!", "/")
+# The routes of scripts, and Internet Explorer's `behavior: url(#default#VML)`.
+_NO_NAMES = ("!", "/", "default#")
 # GitHub and GitLab then show the source of a Markdown file, and a fragment names its lines.
 _SOURCE_VIEW = ".md?plain=1"
 # GitHub and GitLab put this before the ids of what their users wrote, and a script takes it off again.
@@ -49,7 +50,7 @@ def anchor_name(url: str) -> str:
     name = fragment.partition(_TEXT_DIRECTIVE)[0]
     if page.endswith(_SOURCE_VIEW):
         return ""
-    return "" if name.startswith(_ROUTE_SIGNS) or name.lower() == "top" else name
+    return "" if name.startswith(_NO_NAMES) or name.lower() == "top" else name
 
 
 def page_format(response: Response) -> str | None:

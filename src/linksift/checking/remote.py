@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 ANCHOR_PAGE_SIZE = 16 * MIB
 
+_PDF = b"%PDF-"
 _WORKING = (Status.OK, Status.MOVED)
 _DOUBTED = (Status.DEAD, Status.UNSURE)
 _UNREACHED = {
@@ -151,7 +152,10 @@ class RemoteChecker:
         elif response.hops or verdict.status is not Status.SKIPPED:
             self.reached += 1
         format = page_format(response) if with_anchors and verdict.status in _WORKING else None
-        return _Page(verdict, self._anchors(response, format) if format else None)
+        # Without a Content-Type it may be a PDF, whose fragments are page numbers.
+        if format is None or (response.content_type is None and response.body.startswith(_PDF)):
+            return _Page(verdict)
+        return _Page(verdict, self._anchors(response, format))
 
     def _anchors(self, response: Response, format: str) -> Anchors:
         try:

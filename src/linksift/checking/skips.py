@@ -12,6 +12,7 @@ _BY_KIND = {
     Kind.NAMESPACE: "a namespace, which is only a name",
 }
 _HINTS = frozenset({"preconnect", "dns-prefetch"})
+_ENDPOINTS = frozenset({"pingback", "webmention"})
 _PLUG_INS = ("applet", "object")
 _MAY_BE_SKIPPED = frozenset({*_BY_KIND, Kind.OBJECT, Kind.METADATA})
 
@@ -40,6 +41,8 @@ def skipped_by_role(special: Sequence[Link]) -> Iterator[tuple[Link, str]]:
             yield link, "a base address, which is never fetched"
         elif link.rel and _HINTS.issuperset(link.rel):
             yield link, "a preconnect hint, which names only a host"
+        elif not _ENDPOINTS.isdisjoint(link.rel):
+            yield link, _BY_KIND[Kind.FORM]
     for tag in _tags([link for link in special if link.element in _PLUG_INS]):
         if any(link.attribute == "codebase" for link in tag):
             yield from ((link, "under a codebase, which only plug-ins used") for link in tag)

@@ -27,7 +27,9 @@ _ADVICE = {
     Failure.VETOED: "redirects to an excluded address",
 }
 
-_HOME_PATH = r"(?i)(/[a-z]{2}([-_][a-z]{2,4})?)?(/(home|(index|default|home)\.\w+))?/?"
+# Not any two letters, since /go and /ui are pages.
+_LANGUAGES = "ar|bg|cn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|it|ja|jp|ko|nl|no|pl|pt|ro|ru|sk|sv|th|tr|uk|us|vi|zh"
+_HOME_PATH = rf"(?i)(/({_LANGUAGES})([-_][a-z]{{2,4}})?)?(/(home|(index|default|home)\.\w+))?/?"
 _LOGIN_WORDS = "log[-_]?(in|on)|sign[-_]?(in|on|up)|sso|saml2?|o?auth2?|authwall|authorize|authenticate|servicelogin"
 _LOGIN_ADDRESS = rf"(?i)^(login|signin|sso|auth|accounts?)\.|/(wp-)?({_LOGIN_WORDS})(/|\.\w+$|$)"
 

@@ -59,7 +59,9 @@ def _header(written: str, urls: Sequence[str]) -> tuple[list[str], str, str]:
     found = re.fullmatch(_HEADER, written.strip())
     if not found:
         raise click.UsageError("write --header as 'example.com=Name: value'")
-    hosts = [found[1]] if found[1] else [each.authority for url in urls if (each := target_of(parse_url(url) or ""))]
+    targets = [target for url in urls if (target := target_of(parse_url(url) or ""))]
+    # What was meant for an https source must not go out in the clear with an http link to its host.
+    hosts = [found[1]] if found[1] else [each.origin if each.scheme == "https" else each.authority for each in targets]
     if not hosts:
         raise click.UsageError("--header needs a host where no source is a URL, as in 'example.com=Name: value'")
     return hosts, found[2], found[3].strip()

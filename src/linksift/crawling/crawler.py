@@ -15,6 +15,7 @@ from linksift.crawling.robots import PoliteClient
 from linksift.crawling.seeds import listed_pages
 from linksift.crawling.state import State
 from linksift.errors import SourceError
+from linksift.net.downloading import refused
 from linksift.net.policy import Policy
 from linksift.net.response import Failure, Response
 from linksift.urls.parts import host_of, site_of
@@ -84,8 +85,7 @@ class Crawler:
                 f"it redirects to another site; to crawl that, start at {response.hops[-1].target}", start
             )
         if not (response.ok or response.body):
-            cause = response.reason if response.failure else f"the server answered {response.reason}"
-            raise SourceError(f"{cause} (redirected to {response.hops[-1].target})" if response.hops else cause, start)
+            raise refused(response, start)
         # The answer may come from the state, while the site is down or has closed its doors.
         if refusal := await self.client.refusal(response.url):
             raise SourceError(refusal, start)

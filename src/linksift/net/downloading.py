@@ -71,11 +71,16 @@ async def _fetch(client: "Client", url: str, limits: Limits) -> "Response":
     return await client.fetch(address, body=lambda answer: int(limits.document_size) + 1 if answer.ok else 0)
 
 
+def refused(response: "Response", source: str) -> SourceError:
+    """Return the error for a source whose answer is not `ok`."""
+    cause = response.reason if response.failure else f"the server answered {response.reason}"
+    return SourceError(f"{cause} (redirected to {response.hops[-1].target})" if response.hops else cause, source)
+
+
 def _accepted(response: "Response", url: str, limits: Limits) -> "Response":
     source = without_credentials(url)
     if not response.ok:
-        cause = response.reason if response.failure else f"the server answered {response.reason}"
-        raise SourceError(f"{cause} (redirected to {response.hops[-1].target})" if response.hops else cause, source)
+        raise refused(response, source)
     if len(response.body) > limits.document_size:
         raise limits.exceeded("document_size", source)
     return response
