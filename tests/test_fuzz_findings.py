@@ -39,6 +39,7 @@ def test_a_link_that_ends_or_begins_within_an_entity_spans_its_reference(value, 
         ("xml", "<a>http://a.org/</a>", "a b>", "a%20b%3E"),
         ("xml", '<a b="http://a.org/"/>', "a b>", "a%20b%3E"),
         ("xml", "<a href=old></a>", "a/", "a/"),
+        ("xml", '<a href="old></a>', "a/", "a/"),
         ("csv", "a,http://a.org/", "?a\\,b", "?a%5C%2Cb"),
         ("markdown", "http://a.org/", "a[](b)", "a[]%28b%29"),
     ],
@@ -47,3 +48,8 @@ def test_a_new_url_is_read_back_whole(format, document, ending, read_back):
     options = {"format": format, "include": ["comments"]}
     changed = linksift.rewrite(document, lambda link: NEW + ending, **options)
     assert [link.raw for link in linksift.extract(changed, **options)] == [NEW + read_back]
+
+
+def test_a_value_that_holds_half_a_pair_of_quotes_is_not_rewritten():
+    with pytest.raises(linksift.RewriteError, match="do not pair"):
+        linksift.rewrite('<a "href=<b src=c">', lambda link: NEW, format="xml")

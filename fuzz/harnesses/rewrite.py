@@ -7,11 +7,15 @@ from urllib.parse import unquote_to_bytes
 import linksift
 from fuzz import twin
 from fuzz.case import SEPARATOR
+from linksift.formats.encodings import decode
+from linksift.formats.text.delimiters import delimiter_of, table_delimiter
 from linksift.formats.text.spelling import refangings
 from linksift.urls.resolver import parse_url, trim
 
 INPUTS = ("html", "css", "text", "csv", "xml", "json", "jsonl", "markdown")
 ENDINGS = ("", SEPARATOR + "a?b=1&c=(2)", SEPARATOR + "é \"'<>\\,.")
+
+_DELIMITER_GUESSES = {"csv": delimiter_of, "text": table_delimiter}
 
 
 def check(case):
@@ -24,7 +28,7 @@ def check(case):
         return
     for keep in (lambda link: None, lambda link: link.raw):
         assert linksift.rewrite(data, keep, **options) == data, ("no change changed the document",)
-    if links and not ("defanged" in options["include"] and any(refangings(ending.encode()))):
+    if links:
         chosen, url = links[case.number % len(links)], f"https://new.example.org/{ending}"
         changed = twin.agreed(partial(_rewritten, data, (chosen.start, chosen.end), url, options))
         if changed is not None:
@@ -43,12 +47,25 @@ def _check_change(data, changed, chosen, url, options):
         is_kept = changed.startswith(data[: chosen.start]) and changed.endswith(data[chosen.end :])
         assert is_kept, ("bytes outside the link changed", changed)
     links, format = linksift.extract(changed, **options), options["format"]
+    if _is_judged_anew(data, changed, chosen, url, options):
+        return
     is_found = any(_meanings(url) & _meanings(link.raw) for link in links)
     assert is_found, (f"the new URL is not found in {format}", changed, [link.raw for link in links])
     # A link that is written within the old or the new one comes and goes with it.
     before = _beside(linksift.extract(data, **options), chosen.start, chosen.end)
     after = _beside(links, chosen.start, chosen.end + len(changed) - len(data))
     assert before == after, (f"other links changed in {format}", changed, before, after)
+
+
+def _is_judged_anew(data, changed, chosen, url, options):
+    """Tell whether this is one of the known cases, listed in docs/fuzzing.md, in which a guess comes out otherwise."""
+    before, after = (decode(document, options["encoding"]).utf8 for document in (data, changed))
+    if guess := _DELIMITER_GUESSES.get(options["format"]):
+        is_moved = guess(before) != guess(after)
+    else:
+        following = decode(data[chosen.end :], options["encoding"]).utf8[:1]
+        is_moved = chosen.raw == chosen.text and "://" not in chosen.raw and following not in b' \r\n"<'
+    return is_moved or ("defanged" in options["include"] and any(refangings(url.encode())))
 
 
 def _beside(links, start, end):

@@ -50,8 +50,12 @@ def _refuse(_url: str) -> str:
     raise RewriteError("the text around this link comes from an entity, which other places may use too")
 
 
-def _escape_unquoted(url: str) -> str:
-    """A final slash would close the element."""
+def _escape_attribute(utf8: bytes, attribute: Attribute, url: str) -> str:
+    if attribute.quote and utf8.startswith(attribute.quote.encode(), attribute.end):
+        return _escape(attribute.quote + "\t\r\n", url)
+    if re.search(rb"[\"']", utf8[attribute.start : attribute.end]):
+        raise RewriteError("the quotes of this attribute do not pair, so a new value could move the tag's end")
+    # Without a closing quote, a final slash would close the element.
     return re.sub(r"/\Z", "&#47;", _escape("\"' \t\r\n", url))
 
 
@@ -64,7 +68,6 @@ def escape_whole_url(url: str) -> str:
 
 
 _ESCAPE_TEXT: Escaper = partial(_escape, "\r")
-_ATTRIBUTE_ESCAPERS = {"": _escape_unquoted, **{mark: partial(_escape, mark + "\t\r\n") for mark in "\"'"}}
 
 
 class Values:
@@ -85,7 +88,7 @@ class Values:
     def attribute(self, attribute: Attribute) -> Text:
         """Return an attribute's value."""
         start, end = _trimmed(self._text.utf8, attribute.start, attribute.end)
-        return self._unescape(start, end, _IN_ATTRIBUTE, _ATTRIBUTE_ESCAPERS[attribute.quote])
+        return self._unescape(start, end, _IN_ATTRIBUTE, partial(_escape_attribute, self._text.utf8, attribute))
 
     def string(self, attribute: Attribute | None) -> str:
         """Return the value of an attribute that only describes a link, or "" if it is absent."""
