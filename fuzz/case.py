@@ -42,4 +42,4 @@ class Case:
 
 def header(choice=0, *, everything=False):
     """Return the header for a seed: the default options, or all of them."""
-    return bytes((255 * everything, 8 * everything, choice, 7))
+    return bytes((255 * everything, 8 * everything, choice, 99 * everything))

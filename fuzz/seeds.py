@@ -11,7 +11,9 @@ _FOLDER = Path(__file__).with_name("inputs")
 def seeds_of(harness):
     """Yield each seed with the default options and with all of them, and with an ending if the harness has any."""
     for choice, name in enumerate(harness.INPUTS):
-        for seed in _load(name)["seeds"]:
+        seeds = _load(name)["seeds"]
+        # libFuzzer lengthens its inputs only slowly, so one seed is long.
+        for seed in (*seeds, "\n".join(seeds)):
             for ending in getattr(harness, "ENDINGS", ("",)):
                 for everything in (False, True):
                     yield header(choice, everything=everything) + (seed + ending).encode()

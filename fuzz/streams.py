@@ -9,7 +9,7 @@ from linksift.formats.options import make_options
 from linksift.formats.registry import reader_for
 from linksift.formats.text import streaming
 
-# Small enough for a short input to be dropped from the window, and more than any of its lines needs.
+# Small, so that a short input is enough to move the window.
 _CONTEXT = 600
 
 
@@ -28,8 +28,9 @@ class Trickle(io.RawIOBase):
 
 
 def check_stream(case, format):
-    """Compare a stream with `extract`, in the case's encoding."""
-    data, encoding = case.encoded(case.text)
+    """Compare a stream with `extract`. With larger reads, the text is repeated until the window must move."""
+    copies = 1 if case.number < 64 else 1 + 3 * _CONTEXT // (len(case.data) + 20)
+    data, encoding = case.encoded("\n".join([case.text] * copies))
     if data.startswith(b"\x1f\x8b"):
         return
     reading = start_reading(make_options(limits=linksift.Limits(), **_searching(case)), None, None, encoding)
