@@ -53,3 +53,15 @@ def test_a_new_url_is_read_back_whole(format, document, ending, read_back):
 def test_a_value_that_holds_half_a_pair_of_quotes_is_not_rewritten():
     with pytest.raises(linksift.RewriteError, match="do not pair"):
         linksift.rewrite('<a "href=<b src=c">', lambda link: NEW, format="xml")
+
+
+def test_angle_brackets_do_not_join_the_rows_of_a_table():
+    links = linksift.extract("n,url\n1,<http://a.org/b\nc>,2\n", format="csv")
+    assert [link.url for link in links] == ["http://a.org/b"]
+
+
+@pytest.mark.parametrize("rows_above", ["", "1,plain\n" * 100, '1,"' + "wide " * 30 + '\nlines"\n'])
+def test_other_cells_are_no_evidence_of_a_margin(rows_above):
+    table = f'n,note\n{rows_above}2,"a long note that ends with https://example.com/board/\nminutes/a.html"\n'
+    links = linksift.extract(table, format="csv", join_lines=True)
+    assert [link.url for link in links] == ["https://example.com/board/minutes/a.html"]

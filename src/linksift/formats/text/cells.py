@@ -9,6 +9,7 @@ from linksift.formats.text.delimiters import quoted_cell
 from linksift.formats.text.escaping import percent_encoded
 from linksift.formats.text.searching import links_in
 from linksift.formats.text.window import Window
+from linksift.formats.text.wrapping import BLANK, bracket_mendings
 from linksift.model import Document, Link
 from linksift.model.link import span_of
 from linksift.model.text import ExcerptBuilder, Text
@@ -16,17 +17,15 @@ from linksift.model.text import ExcerptBuilder, Text
 LONGEST_QUOTED_CELL = 8 * 1024 * 1024
 """A stream waits for no more than this before it takes an opening quote for a stray one."""
 
-# Stands for all that a search must not see. It ends every link, and no line is joined across it.
-_BLANK = b"\0"
-
 
 def links_in_cells(text: Text, end: int, delimiter: bytes, reading: Reading) -> list[Link]:
     """Return the links of the cells before `end`."""
     # Plain and quoted cells are searched apart, since a new URL is escaped in another way for each.
     plain, quoted = _split(text.utf8[:end], quoted_cell(delimiter))
-    links = links_in(_seen_as(text, plain.replace(delimiter, _BLANK), delimiter + b'"'), reading, join_lines=False)
+    plain = _with_rows_apart(plain.replace(delimiter, BLANK))
+    links = links_in(_seen_as(text, plain, delimiter + b'"'), reading, join_lines=False)
     if b'"' in quoted:
-        links += links_in(_seen_as(text, quoted.replace(b'"', _BLANK), b'"'), reading)
+        links += links_in(_seen_as(text, quoted.replace(b'"', BLANK), b'"'), reading)
         links.sort(key=span_of)
     return links
 
@@ -44,15 +43,25 @@ def _split(data: bytes, cell: re.Pattern[bytes]) -> tuple[bytes, bytes]:
     """Return the data twice: with its quoted cells blanked, and with all else blanked."""
     plain = cell.split(data)
     quoted = plain.copy()
-    plain[1::2] = [_BLANK * len(part) for part in plain[1::2]]
-    quoted[::2] = [_BLANK * len(part) for part in quoted[::2]]
+    plain[1::2] = [BLANK * len(part) for part in plain[1::2]]
+    quoted[::2] = [BLANK * len(part) for part in quoted[::2]]
     return b"".join(plain), b"".join(quoted)
+
+
+def _with_rows_apart(plain: bytes) -> bytes:
+    """Blank the line breaks between `<` and `>`, across which a URL in prose would go on."""
+    if not (breaks := list(bracket_mendings(plain, 0))):
+        return plain
+    view = bytearray(plain)
+    for start, end, _ in breaks:
+        view[start:end] = BLANK * (end - start)
+    return bytes(view)
 
 
 def _whole_cells_end(data: bytes, delimiter: bytes) -> int:
     """Return where the last row, or failing that the last cell, ends that is sure to be whole."""
     plain = _split(data, quoted_cell(delimiter, unfinished=True))[0]
-    if len(plain) - len(plain.rstrip(_BLANK)) > LONGEST_QUOTED_CELL:
+    if len(plain) - len(plain.rstrip(BLANK)) > LONGEST_QUOTED_CELL:
         plain = _split(data, quoted_cell(delimiter))[0]
     # A last CR may be half of a CRLF.
     return max(plain.rfind(b"\n"), plain.rfind(b"\r", 0, -1)) + 1 or plain.rfind(delimiter) + 1

@@ -10,6 +10,8 @@ from linksift.formats.text.spelling import Edit
 WIDEST_LINE = 400
 """No text is wrapped at more bytes than this."""
 MOST_PIECES = 40
+BLANK = b"\0"
+"""Stands for what a search must not see, such as other cells. No link, line or evidence reaches across it."""
 
 _BREAK = rb"[ \t]{0,8}(?:\r\n|\r|\n)[ \t>]{0,80}+"
 _PIECE = rb'[^\x00-\x20<>"]'
@@ -58,16 +60,20 @@ def is_cut(data: bytes, start: int, end: int) -> bool:
 def _next_piece(data: bytes, head: bytes, end: int) -> re.Match[bytes] | None:
     """Match the line break at `end` and the word after it, if that is the rest of the URL `head`."""
     piece = _NEXT_PIECE.match(data, end)
+    if piece is None:
+        return None
     start = lines.line_start(data, end, WIDEST_LINE)
-    if piece is None or end - start == WIDEST_LINE:
+    start = max(start, data.rfind(BLANK, start, end) + 1)
+    if end - start == WIDEST_LINE:
         return None
     following = piece.start(1)
     line = data[start:end]
     next_line = data[lines.line_start(data, following, WIDEST_LINE) : lines.line_end(data, following, WIDEST_LINE)]
+    next_line = next_line.partition(BLANK)[0]
     # A reply that re-wraps its quotation may drop a `>`, but a deeper one is another writer's.
     if _quoting(next_line) > _quoting(line):
         return None
-    above = data[max(0, start - LINES_OF_EVIDENCE * WIDEST_LINE) : start]
+    above = data[max(0, start - LINES_OF_EVIDENCE * WIDEST_LINE) : start].rpartition(BLANK)[2]
     cut = Break(_decoded(head), _decoded(piece[1]), _decoded(line), _decoded(next_line), above)
     return piece if continues(cut) else None
 
