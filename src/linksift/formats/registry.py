@@ -60,7 +60,9 @@ FORMATS = {
     "xlsx": Format("office.excel", "xlsx xlsm xltx xltm", f"{_OOXML}.spreadsheetml.sheet"),
     "pptx": Format("office.powerpoint", "pptx pptm ppsx ppsm potx", f"{_OOXML}.presentationml.presentation"),
     "odf": Format(
-        "office.opendocument", "odt ods odp odg ott ots otp", f"{_ODF}.text {_ODF}.spreadsheet {_ODF}.presentation"
+        "office.opendocument",
+        "odt ods odp odg ott ots otp fodt fods fodp fodg",
+        f"{_ODF}.text {_ODF}.spreadsheet {_ODF}.presentation",
     ),
     "epub": Format("epub", "epub", "application/epub+zip"),
     "zip": Format("zip", "zip", "application/zip"),

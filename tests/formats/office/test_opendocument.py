@@ -73,3 +73,35 @@ def test_an_encrypted_document_says_so():
     manifest = "<manifest:file-entry><manifest:encryption-data/></manifest:file-entry>"
     with pytest.raises(FormatError, match="encrypted with a password"):
         extract(odf("text", "", {"META-INF/manifest.xml": manifest, "content.xml": b"\x8f\x02"}))
+
+
+def test_a_formula_joins_cells_before_and_after_it():
+    formula = f' table:formula=\'of:=HYPERLINK("{SITE}"&amp;[.A1]&amp;[.$C$1];"Go")\''
+    row = f"<table:table-row>{cell('id')}{cell('Go', formula)}{cell('7')}</table:table-row>"
+    document = parse(odf("spreadsheet", f'<table:table table:name="S">{row}</table:table>'))
+    assert (seen(document.links), document.problems) == ([(f"{SITE}id7", "Go", "S!B1")], [])
+
+
+def test_the_link_on_a_number_is_in_its_style():
+    link = f'<style:hyperlink xlink:href="{SITE}"/><loext:hyperlink xlink:href="{SITE}"/>'
+    row = "<table:table-row>" + cell("1") + cell("42", ' table:style-name="ce1"') + cell("3") + "</table:table-row>"
+    body = f'<style:style style:name="ce1">{link}</style:style><table:table table:name="S">{row}</table:table>'
+    assert seen(extract(odf("spreadsheet", body))) == [(SITE, "42", "S!B1")]
+
+
+def test_a_slide_links_spans_and_shapes():
+    spans = "".join(f'<text:span><text:a xlink:href="{SITE}a">{word}</text:a></text:span>' for word in ("Two ", "runs"))
+    body = f"""<draw:page><text:p>{spans} and <text:a xlink:href="{SITE}a">again</text:a></text:p><draw:custom-shape>
+        <presentation:event-listener xlink:href="{SITE}b"/><text:p>Shape</text:p></draw:custom-shape>
+        <text:p>After</text:p></draw:page>"""
+    links = extract(odf("presentation", body))
+    assert [(link.url[-1], link.text) for link in links] == [("a", "Two runs"), ("a", "again"), ("b", "Shape")]
+
+
+def test_a_flat_file():
+    document = parse(
+        """<?xml version="1.0"?><office:document><office:meta><dc:title>Tea</dc:title></office:meta>
+        <office:body><office:text><text:p>https://exa<text:span>mple.com/</text:span><svg:title>Logo</svg:title></text:p>
+        </office:text></office:body></office:document>"""
+    )
+    assert (document.format, document.title, seen(document.links)) == ("odf", "Tea", [(SITE, SITE, "paragraph 1")])

@@ -150,3 +150,23 @@ def test_a_part_in_utf16():
 def test_a_file_that_cannot_be_read_says_why(data, cause):
     with pytest.raises(FormatError, match=cause):
         extract(data, format="docx")
+
+
+def test_an_address_that_is_copied_into_every_part_is_listed_once():
+    stored = {"r1": ("hyperlink", SITE), "r2": ("hyperlink", f"{SITE}stale")}
+    members = {"word/f.xml": paragraph(f'<w:hyperlink r:id="r1">{run("Note")}</w:hyperlink>')}
+    data = docx("", members | related("word/f.xml", **stored), r3=("footer", "f.xml"), **stored)
+    assert seen(extract(data)) == [(SITE, "Note", "footer 1"), (f"{SITE}stale", "", "word/document.xml")]
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        '<w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>1</w:t>',
+        '<a:rPr baseline="30000"/><a:t>1</a:t>',
+        '<w:footnoteReference w:id="1"/>',
+    ],
+)
+def test_a_raised_mark_is_no_part_of_an_address(mark):
+    body = paragraph(run(f"{SITE}a."), f"<w:r>{mark}</w:r>", run(f"{SITE}b"))
+    assert [link.url for link in extract(docx(body))] == [f"{SITE}a", f"{SITE}b"]

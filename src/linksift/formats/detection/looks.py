@@ -83,6 +83,8 @@ def _declared_markup(text: bytes) -> str | None:
     doctype, root, attributes = _root(text)
     if {doctype, root} & {b"html", b"wml"}:
         return "html"
+    if root == b"office:document":
+        return "odf"
     if root in HTML_ELEMENTS and root != b"svg" and not doctype:
         return "xml" if text.startswith(b"<?xml") and b"/xhtml" not in attributes else None
     return "xml" if text.startswith(b"<?xml") or doctype or root in _XML_ROOTS or b"xmlns" in attributes else None

@@ -47,6 +47,11 @@ class Flow:
         if self._frame:
             self._frame.pieces.append(text)
 
+    def end_word(self) -> None:
+        """No typed address runs on past this point, as at a footnote's mark."""
+        if self._prose:
+            self._prose.append(" ")
+
     def end_paragraph(self) -> None:
         """No address and no label runs on past this point."""
         if self._anchor and self._anchor.pieces:

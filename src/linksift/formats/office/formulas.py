@@ -14,7 +14,7 @@ has_call = re.compile(rf"(?:{'|'.join(_KINDS)})\s*\(", re.IGNORECASE).search
 _TOKEN = re.compile(
     r"""\s*(?: "(?P<string>[^"]*(?:""[^"]*)*)"?
              | (?P<function>[\w.]*)\s*\(
-             | (?P<cell>\$?[A-Z]{1,3}\$?[0-9]{1,7})\b
+             | (?P<opendocument>\[\.)? (?P<cell>\$?[A-Z]{1,3}\$?[0-9]{1,7}) (?(opendocument)\]|\b)
              | (?P<number>[0-9]+)\b
              | (?P<other>[\w.]+|\S) )""",
     re.VERBOSE,
@@ -78,8 +78,9 @@ def write_cell(flow: Flow, text: str, calls: list[Call], value_of: Callable[[str
 
 def uncomputed(cells: list[str]) -> str:
     """Return the problem for cells whose addresses could not be worked out."""
-    others = f" and {len(cells) - 1:,} more" if len(cells) > 1 else ""
-    return f"the address in {cells[0]}{others} comes from a formula that is not computed"
+    if len(cells) > 1:
+        return f"the addresses in {cells[0]} and {len(cells) - 1:,} more come from formulas that are not computed"
+    return f"the address in {cells[0]} comes from a formula that is not computed"
 
 
 def _function_name(token: re.Match[str]) -> str | None:

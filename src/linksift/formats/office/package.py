@@ -8,7 +8,7 @@ from collections.abc import Callable
 from linksift.errors import FormatError
 from linksift.formats.archive import Archive
 from linksift.formats.office.flow import Flow
-from linksift.formats.office.relationships import Relationships
+from linksift.formats.office.relationships import Relationship, Relationships
 from linksift.formats.office.story import Story
 from linksift.formats.office.walking import elements, walk
 from linksift.formats.reading import Content, Reading
@@ -46,6 +46,8 @@ class Package:
         self.archive = Archive(content, reading)
         self.reading = reading.at()
         self._seen: set[str] = set()
+        self._used: set[str] = set()
+        self._stored: dict[Relationship, str] = {}
         self._own = self.relationships("")
         self.main = next(iter(self._own.parts("officeDocument")), usual_main)
         if self.main not in self.archive:
@@ -57,7 +59,7 @@ class Package:
 
     def relationships(self, member: str) -> Relationships:
         """Return the relationships of a member, as far as they can be read."""
-        relationships = Relationships()
+        relationships = Relationships(self._used)
         with self.reading.tolerating():
             relationships.load(self.archive, member)
         return relationships
@@ -73,7 +75,7 @@ class Package:
                 with self.reading.at(part).tolerating():
                     reader(member, part, relationships)
                 self.flow.finish()
-                self._add_unused(relationships, part or member)
+                self._remember(relationships, part or member)
                 waiting += reversed(self._related(relationships, part))
 
     def claim(self, member: str) -> bool:
@@ -83,10 +85,15 @@ class Package:
         return is_new
 
     def finish(self, format: str) -> Document:
-        """Add the addresses of the parts that hold no text, such as a template's, and return the document."""
+        """Add the addresses that no text has used, such as a template's, and return the document."""
         for name, _ in self.archive.members:
             if (found := _RELATIONSHIPS.fullmatch(name)) and self.claim(member := found[1] + found[2]):
-                self._add_unused(self.relationships(member), member)
+                self._remember(self.relationships(member), member)
+        # Some programs copy every address into every part, so only one that no part uses is news.
+        for relationship, part in self._stored.items():
+            if relationship.target not in self._used:
+                self.flow.move_to(part)
+                self.flow.add(relationship.target, relationship.kind, relationship.type)
         document = self.reading.document(format, self.flow.links)
         document.title, document.meta = self._meta.get("title", ""), self._meta
         return document
@@ -110,10 +117,9 @@ class Package:
     def _read_embedded(self, member: str, part: str, _relationships: Relationships) -> None:
         self.flow.links += member_links(self.archive, member, part, self.reading)
 
-    def _add_unused(self, relationships: Relationships, part: str) -> None:
-        self.flow.move_to(part)
-        for relationship in relationships.unused():
-            self.flow.add(relationship.target, relationship.kind, relationship.type)
+    def _remember(self, relationships: Relationships, part: str) -> None:
+        for relationship in relationships.external.values():
+            self._stored.setdefault(relationship, part)
 
     def _properties(self, type: str, names: set[str]) -> dict[str, str]:
         with self.reading.tolerating():

@@ -32,12 +32,12 @@ class Relationship(NamedTuple):
 
 
 class Relationships:
-    """The relationships of one part, by their ids."""
+    """The relationships of one part, by their ids. `used` gathers the addresses that are asked for."""
 
-    def __init__(self) -> None:
+    def __init__(self, used: set[str]) -> None:
         self.internal: dict[str, Relationship] = {}
         self.external: dict[str, Relationship] = {}
-        self._used: set[str] = set()
+        self._used = used
 
     def load(self, archive: Archive, part: str) -> None:
         """Read those of `part`; the package's own belong to the part named ""."""
@@ -66,7 +66,3 @@ class Relationships:
         target = self.external[key].target
         self._used.add(target)
         return f"{target.partition('#')[0]}#{fragment}" if fragment else target
-
-    def unused(self) -> list[Relationship]:
-        """Return the addresses that nothing has asked for, by any of their ids."""
-        return [unused for unused in dict.fromkeys(self.external.values()) if unused.target not in self._used]

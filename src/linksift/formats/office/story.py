@@ -14,6 +14,7 @@ _NOTES = {"footnote": "footnote", "endnote": "endnote", "comment": "comment", "c
 _SHAPE_PROPERTIES = frozenset({"docPr", "cNvPr"})
 _VML_SHAPES = frozenset({"shape", "rect", "roundrect", "oval"})
 _SHAPES = frozenset({"sp", "pic", "cxnSp", "grpSp", "graphicFrame", "wsp", "drawing", "pt"}) | _VML_SHAPES
+_RAISERS = ("rPr", "vertAlign", "footnoteReference", "endnoteReference")
 _RUNS = frozenset({"r", "fld", "br"})
 
 
@@ -41,6 +42,7 @@ class Story(Walker):
         self._paragraph_depth = 0
         self._paragraph_counted = False
         self._fields: list[_Field] = []
+        self._is_raised = False
         self._description = ""
         self._shape_addresses: set[str] = set()
         self._run_address = self._anchored_address = ""
@@ -49,6 +51,7 @@ class Story(Walker):
             "t": self._start_text,
             "hyperlink": self._start_hyperlink,
             "hlinkClick": self._start_click,
+            **dict.fromkeys(_RAISERS, self._start_raised),
             "fldChar": self._mark_field,
             "fldSimple": self._start_simple_field,
             **dict.fromkeys(_NOTES, self._start_note),
@@ -66,6 +69,9 @@ class Story(Walker):
     def end(self, name: str) -> None:
         if name in _RUNS:
             self._run_address = ""
+            if self._is_raised:
+                self._is_raised = False
+                self._flow.end_word()
         elif name == "p":
             self._paragraph_depth -= 1
             self._link_run("")
@@ -113,6 +119,16 @@ class Story(Walker):
     def _start_text(self, _name: str, _attributes: Attributes) -> None:
         self._count_paragraph()
         self._link_run(self._run_address)
+
+    def _start_raised(self, name: str, attributes: Attributes) -> None:
+        """The number of a note or a citation stands right against an address, and is no part of it."""
+        if name == "rPr":
+            is_raised = bool(attributes.get("baseline", "").strip("0%"))
+        else:
+            is_raised = name != "vertAlign" or attribute(attributes, "val") == "superscript"
+        if is_raised and "r" in self.open[-2:]:
+            self._is_raised = True
+            self._flow.end_word()
 
     def _write_character(self, name: str, _attributes: Attributes) -> None:
         if self.open[-1] != "tabs":

@@ -1,11 +1,10 @@
 """Stream the XML of a zip member through expat. Elements go by their local names, so Strict files read alike."""
 
 from collections.abc import Callable, Container, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 from xml.parsers import expat
 
 from linksift.errors import FormatError
-from linksift.formats.archive import Archive
 from linksift.formats.values import MAX_DEPTH
 from linksift.limits import MIB
 
@@ -15,6 +14,12 @@ Sieve = Callable[[bytes], bytes]
 
 # expat reads an unfinished tag again with every piece, and a walker holds a text whole.
 _LONGEST_TOKEN = 32 * MIB
+
+
+class Members(Protocol):
+    """Where the XML comes from, such as an `Archive`."""
+
+    def pieces(self, member: str) -> Iterator[bytes]: ...
 
 
 class Walker:
@@ -46,7 +51,7 @@ class Element(NamedTuple):
     text: str
 
 
-def walk(archive: Archive, member: str, walker: Walker, sieve: Sieve | None = None) -> None:
+def walk(archive: Members, member: str, walker: Walker, sieve: Sieve | None = None) -> None:
     """Show a member to `walker`, or raise `FormatError` where it stops being XML."""
     parser = _Parser(member, walker)
     for piece in archive.pieces(member):
@@ -54,7 +59,7 @@ def walk(archive: Archive, member: str, walker: Walker, sieve: Sieve | None = No
     parser.feed(b"", last=True)
 
 
-def elements(archive: Archive, member: str, names: Container[str]) -> Iterator[Element]:
+def elements(archive: Members, member: str, names: Container[str]) -> Iterator[Element]:
     """Yield the elements of a member that have one of these names, each when it ends."""
     collector = _Collector(names)
     parser = _Parser(member, collector)
