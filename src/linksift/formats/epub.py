@@ -1,12 +1,12 @@
 """EPUB: the chapters in reading order, then the rest of the book's files."""
 
 from linksift.errors import FormatError
-from linksift.formats.archive import Archive
 from linksift.formats.office.walking import attribute, elements
 from linksift.formats.reading import Content, Reading
 from linksift.formats.values import is_url, prose_links, with_typed_addresses, without_namespaces
 from linksift.formats.xml.vocabulary import is_identifier, kind_of_media
 from linksift.formats.zip import member_links
+from linksift.formats.zip.archive import Archive
 from linksift.model import Document, Kind, Link
 
 _CONTAINER = "META-INF/container.xml"

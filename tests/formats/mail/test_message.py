@@ -202,3 +202,17 @@ def test_multiparts_nest_only_so_deep():
 def test_a_stray_line_does_not_end_the_headers():
     message = "Subject: A bad\nfold\nContent-Transfer-Encoding: quoted-printable\n\nhttps://example.com/=\na"
     assert found(message) == [(URL, "text body")]
+
+
+@pytest.mark.parametrize("location", ["", "Content-Location: https://example.com/\n"])
+def test_the_namespace_of_a_body_is_no_link(location):
+    body = '<html xmlns="http://www.w3.org/TR/REC-html40"><a href="https://example.com/a">'
+    assert found(f"{location}Content-Type: text/html\n\n{body}", format="mail") == [
+        ("https://example.com/a", "html body")
+    ]
+
+
+def test_each_forwarded_copy_counts_as_unpacked():
+    data = "Content-Type: message/rfc822\n\n" * 5 + "Subject: Tea\n\n" + "tea " * 250
+    with pytest.raises(linksift.LimitError, match="unpacks to more than"):
+        linksift.parse(data, format="mail", limits=linksift.Limits(unpacked_size=3000))

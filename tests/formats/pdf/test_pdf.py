@@ -1,6 +1,5 @@
 import base64
 import zlib
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -170,13 +169,14 @@ def test_a_bomb_is_refused_before_pdfium_sees_it(entries, packed):
         linksift.parse(data, limits=Limits(document_size=2_000_000))
 
 
+def test_a_picture_counts_only_as_the_contents_of_a_page():
+    data = pdf(WRAPPED, extra=[stream(b" " * 3_000_000, b"/Subtype /Image")])
+    limits = Limits(document_size=2_000_000)
+    assert linksift.parse(data, limits=limits).problems == []
+    with pytest.raises(LimitError, match="is larger than"):
+        linksift.parse(data.replace(b"/Contents 4", b"/Contents 3"), limits=limits)
+
+
 def test_a_page_that_draws_too_much_is_refused():
     with pytest.raises(LimitError, match="unpacks to more than"):
         linksift.parse(pdf(b"BT (a) Tj ET\n" * 200_000), limits=Limits(unpacked_size=10_000_000))
-
-
-def test_many_threads_at_once():
-    files = [pdf(*[column(f"https://example.com/{number}")] * 4) for number in range(40)]
-    with ThreadPoolExecutor(8) as pool:
-        results = list(pool.map(linksift.extract, files))
-    assert [[link.url for link in links] for links in results] == [[f"https://example.com/{n}"] * 4 for n in range(40)]

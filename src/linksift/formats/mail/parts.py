@@ -7,6 +7,7 @@ from linksift.errors import FormatError
 from linksift.formats.mail import bodies, smime
 from linksift.formats.mail.mime import Entity, decode_words
 from linksift.formats.reading import Reading
+from linksift.formats.values import without_namespaces
 from linksift.model import Link
 from linksift.urls.resolver import parse_url
 
@@ -117,7 +118,9 @@ def _leaf_links(entity: Entity, name: str, reading: Reading) -> list[Link]:
         if entity.parameter("format").lower() == "flowed":
             body = bodies.unflow(body, delete_space=entity.parameter("delsp").lower() == "yes")
         return bodies.plain_links(body, reading)
-    if content_type == "text/html" and not entity.file_name() and not _location(entity):
+    if content_type == "text/html" and not entity.file_name():
+        if _location(entity):  # A saved page, whose typed addresses a browser does not link.
+            return without_namespaces(attachment_links(entity.body(), name, content_type, encoding, reading))
         return bodies.html_links(entity.body(), encoding, reading)
     return attachment_links(entity.body(), name, content_type, encoding, reading)
 

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Callable
 
 from linksift.errors import FormatError
-from linksift.formats.archive import Archive
 from linksift.formats.office.flow import Flow
 from linksift.formats.office.relationships import Relationship, Relationships
 from linksift.formats.office.story import Story
 from linksift.formats.office.walking import elements, walk
 from linksift.formats.reading import Content, Reading
 from linksift.formats.zip import member_links
+from linksift.formats.zip.archive import Archive
 from linksift.model import Document
 from linksift.urls.resolver import parse_url
 

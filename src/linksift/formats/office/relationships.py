@@ -3,8 +3,8 @@
 import posixpath
 from typing import NamedTuple
 
-from linksift.formats.archive import Archive
 from linksift.formats.office.walking import elements
+from linksift.formats.zip.archive import Archive
 from linksift.model import Kind
 
 # By the last word of a relationship's type. The rest, such as templates and linked workbooks, are objects.

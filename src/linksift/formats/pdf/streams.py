@@ -16,7 +16,10 @@ _FILTERS = re.compile(rb"/Filter\s*\[?\s*(?P<ascii>/A(?:SCII)?85\w*\s*)?(?P<defl
 _PICTURE = re.compile(rb"/Subtype\s*/Image")
 _ATTACHMENT = re.compile(rb"/Type\s*/EmbeddedFile")
 _EMPTY = re.compile(rb"\s{0,4}endstream")
-_DRAWING_OPERATOR = re.compile(rb"T[jJ]|\s(?:[fSB]\*?|Do)(?=\s)")
+_PAGE_CONTENTS = re.compile(rb"/Contents\s*+\[?([\d\sR]++)")
+_OBJECT_NUMBER = re.compile(rb"(\d{1,10})\s+\d{1,5}\Z")
+_DRAWING_OPERATORS = (b"Tj", b"TJ", b"Do ", b" f ", b" f* ", b" S ", b" B ")
+_BREAKS_AS_SPACES = bytes.maketrans(b"\r\n", b"  ")
 _MEMORY_PER_DRAWING = 512
 _LONGEST_DICTIONARY = 4096
 _STEP = 64 * 1024
@@ -25,11 +28,15 @@ _STEP = 64 * 1024
 def count_corrupt_streams(data: bytes, reading: Reading) -> int:
     """Count what the streams unpack to against the limits, and return how many are corrupt."""
     corrupt = at = 0
+    pages = {number for listed in _PAGE_CONTENTS.findall(data) for number in listed.split()}
     while stream := _STREAM.search(data, at):
-        dictionary = data[max(at, stream.start() - _LONGEST_DICTIONARY) : stream.start()].rpartition(b" obj")[2]
+        before, _, dictionary = data[max(at, stream.start() - _LONGEST_DICTIONARY) : stream.start()].rpartition(b" obj")
         at = stream.end()
         filters = _FILTERS.search(dictionary)
-        if not filters or _PICTURE.search(dictionary) or _EMPTY.match(data, at):  # Pictures are never unpacked.
+        if not filters or _EMPTY.match(data, at):
+            continue
+        # A picture is never unpacked, unless a page takes it for its drawing.
+        if _PICTURE.search(dictionary) and pages.isdisjoint(_OBJECT_NUMBER.findall(before[-20:])):
             continue
         packed = _Packed(data, at)
         try:
@@ -96,7 +103,7 @@ def _weigh(pieces: Iterable[bytes], reading: Reading, *, is_attachment: bool) ->
         if is_attachment:  # It is counted when it is taken out.
             continue
         reading.spend(len(piece))
-        if size > MIB:
-            drawings += len(_DRAWING_OPERATOR.findall(piece))
+        if size > MIB:  # Nearly all are smaller, and are spared the count.
+            drawings += sum(map(piece.translate(_BREAKS_AS_SPACES).count, _DRAWING_OPERATORS))
             if drawings * _MEMORY_PER_DRAWING > limits.unpacked_size:
                 raise limits.exceeded("unpacked_size")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from linksift.errors import FormatError
-from linksift.formats.archive import Archive
 from linksift.formats.office.flow import Flow
 from linksift.formats.office.opendocument.body import Body
 from linksift.formats.office.walking import Members, elements
 from linksift.formats.reading import Content, Reading
+from linksift.formats.zip.archive import Archive
 from linksift.limits import MIB
 from linksift.model import Document
 

@@ -3,11 +3,11 @@
 from zipfile import ZipInfo
 
 from linksift.errors import FormatError
-from linksift.formats.archive import Archive
 from linksift.formats.compression import GZIP_MAGIC
 from linksift.formats.detection import HEAD_SIZE, detect
 from linksift.formats.reading import Content, Reading
 from linksift.formats.registry import reader_for
+from linksift.formats.zip.archive import Archive
 from linksift.model import Document, Link
 
 _BY_MIMETYPE = {b"application/epub+zip": "epub", b"application/vnd.oasis.opendocument.": "odf"}
