@@ -216,3 +216,8 @@ def test_each_forwarded_copy_counts_as_unpacked():
     data = "Content-Type: message/rfc822\n\n" * 5 + "Subject: Tea\n\n" + "tea " * 250
     with pytest.raises(linksift.LimitError, match="unpacks to more than"):
         linksift.parse(data, format="mail", limits=linksift.Limits(unpacked_size=3000))
+
+
+def test_a_message_that_ends_within_its_headers_says_so():
+    document = linksift.parse("From: jo@example.org\nSubject: Tea\nContent-Ty")
+    assert document.problems == ["the message is truncated: it ends within its headers"]

@@ -16,6 +16,7 @@ from linksift.formats.registry import StreamReader, reader_for
 from linksift.model import Document
 
 _MAILBOX = re.compile(rb"\s*From (?! *:)")
+_END_OF_HEADERS = re.compile(rb"\n\r*+\n")
 # Blank lines, or the byte count with which Apple Mail begins a file.
 _LEAD_IN = re.compile(rb"\s*(?:\d+ *\r?\n)?")
 
@@ -51,6 +52,8 @@ def read_message(data: bytes, reading: Reading) -> Document:
     if not message.headers.keys():
         raise FormatError("this is not a mail message, or it is corrupt: it does not begin with headers")
     reading = reading.at(packed=True)
+    if not data.endswith(b"\n") and not _END_OF_HEADERS.search(data):
+        reading.note("the message is truncated: it ends within its headers")
     links = headers.links_in(message.headers, reading)
     try:
         links += parts.links_in(message, reading)
