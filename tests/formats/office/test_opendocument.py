@@ -105,3 +105,10 @@ def test_a_flat_file():
         </office:text></office:body></office:document>"""
     )
     assert (document.format, document.title, seen(document.links)) == ("odf", "Tea", [(SITE, SITE, "paragraph 1")])
+
+
+def test_a_linked_picture_has_its_own_description():
+    frames = (("a", "<svg:desc>Tea</svg:desc>"), ("b", ""))
+    body = "".join(f'<draw:frame><draw:image xlink:href="{SITE}{name}"/>{desc}</draw:frame>' for name, desc in frames)
+    links = extract(odf("text", f"{body}<draw:frame><svg:desc>Other</svg:desc></draw:frame>"))
+    assert [link.text for link in links] == ["Tea", ""]

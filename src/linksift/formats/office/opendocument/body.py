@@ -7,7 +7,8 @@ from linksift.formats.office.formulas import Call, uncomputed, write_cell
 from linksift.formats.office.opendocument.grid import CELLS, Grid, Values, calls_of, without_numbers
 from linksift.formats.office.walking import Attributes, Members, Walker, attribute, walk
 from linksift.formats.reading import Reading
-from linksift.model import Kind
+from linksift.model import Kind, Link
+from linksift.model.link import set_text
 
 _PARAGRAPHS = frozenset({"p", "h"})
 _SHAPES = frozenset({"draw:a", "frame", "custom-shape", "rect", "ellipse", "circle", "polygon", "path", "line", "g"})
@@ -93,6 +94,7 @@ class Body(Walker):
         self._paragraph_depth = 0
         self._paragraph_counted = False
         self._anchored_address = ""
+        self._framed: Link | None = None  # A picture comes before its description.
         self._style = ""
         self._linked_styles: dict[str, str] = {}  # Calc keeps the link on a number in the style of its cell.
         self._used_styles: set[str] = set()
@@ -144,6 +146,8 @@ class Body(Walker):
             self._add_reference(name, attributes)
 
     def end(self, name: str) -> None:
+        if name == "frame":
+            self._framed = None
         if name in _PARAGRAPHS:
             self._paragraph_depth -= 1
             self._leave_anchor()
@@ -158,6 +162,8 @@ class Body(Walker):
     def text(self, text: str) -> None:
         if self.open[-1] in _DESCRIPTIONS:
             self._flow.describe(text)
+            if self._framed and not self._framed.text:
+                set_text(self._framed, " ".join(text.split()))
         elif self._paragraph_depth and self.open[-1] not in ("creator", "date"):
             if not text.isspace():
                 self._count_paragraph()
@@ -204,7 +210,8 @@ class Body(Walker):
             address, kind = _address(attribute(attributes, "href")), _KINDS.get(name, Kind.OBJECT)
         if address:
             self._count_paragraph()
-            self._flow.add(address, kind, name, attribute(attributes, "title") or attribute(attributes, "label"))
+            link = self._flow.add(address, kind, name, attribute(attributes, "title") or attribute(attributes, "label"))
+            self._framed = link if self.open[-1] == "frame" else None
 
     def _start_in_grid(self, name: str, attributes: Attributes) -> None:
         self._grid.start(name, attributes)
