@@ -1,8 +1,10 @@
 import pickle
 import re
+from pathlib import Path
 
 import pytest
 
+import linksift
 from linksift import Kind, Link, OptionError
 from linksift.selection import Selection, group, select
 
@@ -104,3 +106,17 @@ def test_group():
         Link("d"),
     ]
     assert group(links) == {"img": {"src": ["a", "a"], "srcset": ["c"]}, "a": {"href": ["b"]}, "": {"": ["d"]}}
+
+
+def test_documents_and_urls_stand_for_their_links():
+    document = linksift.parse('<a href="/tea"></a><img src="https://example.org/pot.png">')
+    assert select(document) == select(iter([document])) == document.links
+    assert group([document, "https://example.com/"])[""] == {"": ["https://example.com/"]}
+    assert linksift.summarize([document, document]).sites == {"example.org": 2}
+    assert [finding.code for finding in linksift.audit([document], blocked="example.org")] == ["blocked"]
+
+
+@pytest.mark.parametrize("given", ['<a href="/tea">', "one\ntwo", None, b"https://example.com/", [Path("a.html")]])
+def test_what_holds_no_links_is_refused(given):
+    with pytest.raises(TypeError, match=r"linksift\.(extract|read)"):
+        select(given)

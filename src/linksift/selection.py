@@ -9,6 +9,7 @@ from typing import TypeVar
 from linksift.errors import OptionError
 from linksift.formats.options import as_names, one_of
 from linksift.model import Kind, Link
+from linksift.sources.flattening import Links, links_of
 from linksift.urls.parts import host_of, scheme_of, site_of
 from linksift.urls.resolver import parse_url, trim
 
@@ -21,7 +22,7 @@ _Item = TypeVar("_Item")
 
 
 def select(
-    links: Iterable[Link],
+    links: Links,
     *,
     kinds: Iterable[str] = (),
     schemes: Iterable[str] = (),
@@ -40,7 +41,7 @@ def select(
     ['https://blog.example.com/tea']
 
     Args:
-        links: The links to choose from.
+        links: Links, documents such as `read` yields, or URLs.
         kinds: Keep these kinds, such as `navigation` or `image`.
         schemes: Keep these schemes, such as `https` or `mailto`.
         scope: `internal` keeps links to the site of their page, and relative ones; `external`, those to other sites.
@@ -65,16 +66,16 @@ def select(
         pages=pages,
         unique=unique,
     )
-    return selection.choose(links)
+    return selection.choose(links_of(links))
 
 
-def group(links: Iterable[Link]) -> Groups:
+def group(links: Links) -> Groups:
     """Return the URLs by element, then attribute, in order of first appearance.
 
     >>> group([Link("/tea", element="a", attribute="href")])
     {'a': {'href': ['/tea']}}
     """
-    return add_to_groups({}, map(group_entry, links))
+    return add_to_groups({}, map(group_entry, links_of(links)))
 
 
 def group_entry(link: Link) -> tuple[str, str, str]:

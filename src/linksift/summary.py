@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from linksift.model import Link
+from linksift.sources.flattening import Links, links_of
 from linksift.urls.parts import site_of
 
 Entry = tuple[str, str, str, str]
@@ -38,14 +39,14 @@ class Summary:
         }
 
 
-def summarize(links: Iterable[Link]) -> Summary:
-    """Count links, which may come from a generator of any length.
+def summarize(links: Links) -> Summary:
+    """Count links, or those of documents, which may come from a generator of any length.
 
     >>> summarize([Link("https://example.com/"), Link("https://www.example.com/tea")]).sites
     Counter({'example.com': 2})
     """
     summary = Summary()
-    add_to_summary(summary, map(summary_entry, links))
+    add_to_summary(summary, map(summary_entry, links_of(links)))
     return summary
 
 

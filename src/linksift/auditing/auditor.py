@@ -8,10 +8,11 @@ from linksift.auditing.lists import Entry, domain_set
 from linksift.auditing.route import route_of
 from linksift.auditing.rules import RULES, Lists
 from linksift.model import Kind, Link
+from linksift.sources.flattening import Links, links_of
 
 
 def audit(
-    links: Iterable[Link | str], *, trusted: Entry | Iterable[Entry] = (), blocked: Entry | Iterable[Entry] = ()
+    links: Links, *, trusted: Entry | Iterable[Entry] = (), blocked: Entry | Iterable[Entry] = ()
 ) -> list[Finding]:
     """Return what a reader should know about these links, in their order. Nothing is fetched.
 
@@ -22,7 +23,7 @@ def audit(
     This shows where links go. It is no guarantee that they are safe.
 
     Args:
-        links: Links, or plain URLs.
+        links: Links, documents such as `read` yields, or URLs.
         trusted: Domains that are yours or well known to you; hosts that imitate them are flagged.
             A `str` is a domain, and a `Path` is a list of domains or a hosts file.
         blocked: Domains to flag, with every host below them, given in the same way.
@@ -30,9 +31,7 @@ def audit(
     Raises:
         LinksiftError: An entry is not a domain, or a list cannot be read.
     """
-    auditor = Auditor(trusted=trusted, blocked=blocked)
-    given = (links,) if isinstance(links, Link | str) else links
-    return auditor.audit(Link(link) if isinstance(link, str) else link for link in given)
+    return Auditor(trusted=trusted, blocked=blocked).audit(links_of(links))
 
 
 class Auditor:
