@@ -59,3 +59,13 @@ def test_what_is_no_list_is_refused(tmp_path):
         domain_set(tmp_path / "missing", pytest.fail)
     with pytest.raises(OptionError, match="'a<b' is not a domain"):
         domain_set(["a<b"], pytest.fail)
+
+
+@pytest.mark.parametrize("name", ["hosts.txt", "lists/bad", "BLOCK.LIST"])
+def test_a_file_name_does_not_pass_for_a_domain(name):
+    with pytest.raises(OptionError, match=r"give a list as a pathlib\.Path"):
+        domain_set(name, print)
+
+
+def test_a_url_of_a_text_file_names_its_host():
+    assert domain_set("https://ads.example/a.txt", print) == {"ads.example"}

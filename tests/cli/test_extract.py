@@ -202,3 +202,25 @@ def test_urls_as_sources():
         result = run(f"{site.url('/slow')} --timeout 0.05")
     assert (result.exit_code, result.stdout) == (2, "")
     assert "timed out" in result.stderr
+
+
+def test_unique_does_not_flatten_the_counts():
+    assert run("page.html --count --unique").stdout.startswith("2\t/tea\n")
+
+
+@pytest.mark.parametrize("flag", ["--host=", "--kind=,", "--scheme=", "--exclude-host="])
+def test_an_empty_condition_is_refused(flag):
+    result = run(f"page.html {flag}")
+    assert (result.stdout, result.exit_code) == ("", 2)
+    assert "it is empty" in result.stderr
+
+
+def test_places_to_include_take_any_case():
+    assert run("--include Comments", "<p><!-- <a href=old.html> -->").stdout == "old.html\n"
+
+
+@pytest.mark.parametrize(("line", "meant"), [("chekc", "check"), ("--to json audit", "audit"), ("help", "--help")])
+def test_a_misspelt_or_misplaced_command_gets_a_hint(line, meant):
+    result = run(f"{line} page.html")
+    assert result.exit_code == 2
+    assert result.stderr.endswith(f"no such file or folder; for the command, begin with `linksift {meant}`\n")

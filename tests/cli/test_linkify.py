@@ -26,3 +26,10 @@ def test_a_packed_file_is_refused():
     result = linkify(input=b"%PDF-1.7\n")
     assert (result.stdout, result.exit_code) == ("", 2)
     assert "looks like pdf" in result.stderr
+
+
+def test_a_folder_is_refused(tmp_path):
+    (tmp_path / "a.txt").write_text("example.com")
+    result = linkify(tmp_path)
+    assert (result.stdout, result.exit_code) == ("", 2)
+    assert "not a folder" in result.stderr

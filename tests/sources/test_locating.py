@@ -23,7 +23,7 @@ def test_an_address_without_a_scheme_gets_a_hint(name):
     assert cause(name) == f"no such file or folder; for the web page, write https://{name}"
 
 
-@pytest.mark.parametrize("name", ["README.md", "page.html", "files.zip", "docs/example.com", "notes", "a.unknown", ""])
+@pytest.mark.parametrize("name", ["README.md", "page.html", "files.zip", "docs/example.com", "notes", "a.unknown"])
 def test_a_missing_file_gets_none(name):
     assert cause(name) == "no such file or folder"
 
@@ -47,3 +47,14 @@ def test_urls(tmp_path):
     file.touch()
     assert locate(file.as_uri()) == Source(str(file), SourceKind.FILE)
     assert locate("HTTPS://example.com").kind is SourceKind.URL
+
+
+def test_an_empty_name_is_called_so():
+    assert cause("") == "the name of a source is empty"
+
+
+@pytest.mark.parametrize("document", ['<a href="/tea">Tea</a>' * 500, "Tea\nat example.com\n"])
+def test_a_document_in_place_of_its_name_gets_advice_in_one_short_line(document):
+    with pytest.raises(SourceError, match=r"use standard input or linksift\.parse") as raised:
+        locate(document)
+    assert len(str(raised.value)) < 150

@@ -5,8 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from linksift.errors import OptionError, SourceError
+from linksift.errors import OptionError
 from linksift.formats.encodings import decode
+from linksift.sources.locating import naming_failures
 from linksift.urls.parts import host_of
 from linksift.urls.resolver import parse_url
 
@@ -18,6 +19,7 @@ _DOMAIN = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:]+\]")
 _COMMENT = re.compile(r"(?:^|\s)[#!;].*|^\[Adblock.*")
 _HOSTS_ADDRESS = re.compile(r"[\d.]+|[0-9a-f]*:[0-9a-f:]*(?:%\w+)?")
 _PARTIAL_RULE = re.compile(r"/.|[#$^]|^@@")
+_FILE_NAME = re.compile(r"(?!\w+://).*[/\\].*|(?!\w+://).*\.(?:txt|list|lst|hosts|csv|conf|cfg|dat)", re.IGNORECASE)
 _OWN_NAMES = re.compile(r"localhost(?:\.localdomain)?|local|broadcasthost|ip6-\w+|0\.0\.0\.0")
 
 
@@ -25,15 +27,20 @@ def domain_set(entries: Entry | Iterable[Entry], report: Callable[[str], None]) 
     """Return the parsed domains of all entries. Lines of a file that name none are passed to `report`."""
     domains: set[str] = set()
     for entry in (entries,) if isinstance(entries, str | os.PathLike) else entries:
+        if isinstance(entry, str) and looks_like_file(entry):
+            raise OptionError(f"{entry!r} is not a domain; give a list as a pathlib.Path")
         domains.update(_domains_in(entry) if isinstance(entry, str) else _read_list(Path(entry), report))
     return domains
 
 
+def looks_like_file(entry: str) -> bool:
+    """A file name must not pass for a domain, which would silently block or trust nothing."""
+    return _FILE_NAME.fullmatch(entry) is not None
+
+
 def _read_list(path: Path, report: Callable[[str], None]) -> list[str]:
-    try:
+    with naming_failures(str(path)):
         text = decode(path.read_bytes()).utf8.decode("utf-8", "replace")
-    except OSError as error:
-        raise SourceError(error.strerror or "cannot be read", str(path)) from error
     domains: list[str] = []
     faults: list[str] = []
     for number, line in enumerate(text.splitlines(), 1):

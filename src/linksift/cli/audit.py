@@ -1,7 +1,6 @@
 """`linksift audit`: flag deceptive links."""
 
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ import click
 
 from linksift.auditing import Auditor, Severity
 from linksift.auditing.finding import NO_GUARANTEE
-from linksift.auditing.lists import Entry
+from linksift.auditing.lists import Entry, looks_like_file
 from linksift.cli import options
 from linksift.cli.console import Console, counted, has_colour
 from linksift.cli.inputs import named, read_documents
@@ -21,8 +20,6 @@ from linksift.settings import load_settings
 from linksift.sources import SourceReader
 
 _FAILING = {"warning": (Severity.WARNING,), "note": tuple(Severity), "never": ()}
-# A misspelt file name must not pass for a domain, which would silently block or trust nothing.
-_FILE_NAME = re.compile(r"(?!\w+://).*[/\\].*|[^.:]*|.*\.(?:txt|list|lst|hosts|csv|conf|cfg|dat)", re.IGNORECASE)
 
 _EXAMPLES = f"""\b
 Examples:
@@ -107,6 +104,6 @@ def make_auditor(trusted: Sequence[str], blocked: Sequence[str], config: str | N
 def _entry(value: str) -> Entry:
     if os.path.exists(value) and not os.path.isdir(value):  # noqa: PTH110, PTH112 (these never raise)
         return Path(value)
-    if _FILE_NAME.fullmatch(value):
+    if looks_like_file(value) or not ("." in value or ":" in value):
         raise SourceError("there is no such file, and it is not a domain such as example.com", value)
     return value

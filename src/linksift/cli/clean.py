@@ -9,7 +9,7 @@ import click
 from linksift.cli.console import Console, counted, unexpected
 from linksift.cli.documents import write_document
 from linksift.cli.inputs import list_sources
-from linksift.cli.options import cleaning_options, reading_options, sources_argument
+from linksift.cli.options import cleaning_options, file_options, sources_argument
 from linksift.editing.cleaning import Cleaning
 from linksift.editing.diffs import unified_diff
 from linksift.editing.files import read_source, write_atomically
@@ -47,7 +47,7 @@ class _Cleaned(NamedTuple):
 @click.option("--replace", "prefixes", nargs=2, multiple=True, metavar="OLD NEW", help="Replace a prefix of URLs.")
 @click.option("--diff", is_flag=True, help="Show the changes instead of the document.")
 @click.option("-i", "--in-place", is_flag=True, help="Change the files themselves.")
-@reading_options
+@file_options
 def command(
     sources: tuple[str, ...],
     strip_tracking: bool,

@@ -57,6 +57,9 @@ def command(
     """List the links in files, folders and web pages, or in standard input."""
     console = Console()
     listing = _listing(sources, to, [view for view, chosen in views.items() if chosen])
+    if views["count"]:
+        # It shows each URL once already, and every count would be 1.
+        selection.unique = False
     sift = sifter(selection, unwrap=unwrap, strip_tracking=strip_tracking)
     digest = partial(_digest, sift, listing.entry, selection.unique)
     seen: set[str] = set()

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
+from linksift.cli import COMMANDS
 from linksift.cli.console import Console, counted, unexpected
 from linksift.errors import LinksiftError, UnsupportedFormatError
 from linksift.model import Document
@@ -69,8 +70,18 @@ def list_sources(names: Iterable[str], console: Console) -> list[Source]:
             console.warn("the folder has no files, other than hidden or git-ignored ones", name)
         elif found[0].kind is SourceKind.STDIN and sys.stdin and sys.stdin.isatty():
             console.note("reading standard input; end it with Ctrl-D, or see `linksift --help`")
+        elif found[0].problem and (command := _command_like(name)):
+            found = [found[0]._replace(problem=f"{found[0].problem}; for the command, begin with `linksift {command}`")]
         sources += found
     return sources
+
+
+def _command_like(name: str) -> str | None:
+    """Return the command that a missing source may have been meant for."""
+    from difflib import get_close_matches
+
+    matches = get_close_matches(name, [*COMMANDS, "--help", "--version"], 1, 0.8) if name.isalpha() else []
+    return matches[0] if matches else None
 
 
 def named(names: Sequence[str]) -> str:

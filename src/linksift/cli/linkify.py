@@ -5,14 +5,15 @@ import click
 from linksift.cli.console import Console, unexpected
 from linksift.cli.documents import write_document
 from linksift.cli.inputs import list_sources
-from linksift.cli.options import search_options, sources_argument
+from linksift.cli.options import size_options, sources_argument, text_options
 from linksift.editing.anchors import AnchorMaker
 from linksift.editing.files import read_source
 from linksift.editing.linking import FORMATS, link_file
 from linksift.editing.rewriting import unpacked
 from linksift.formats.dispatch import name_source
 from linksift.formats.extraction import start_reading
-from linksift.formats.options import Options
+from linksift.formats.options import make_options
+from linksift.limits import Limits
 
 _EXAMPLES = """\b
 Examples:
@@ -35,8 +36,8 @@ Examples:
 @click.option("--target", metavar="NAME", help="The target of each link, such as _blank.")
 @click.option("--class", "css_class", metavar="NAMES", help="The class of each link.")
 @click.option("--shorten", type=click.IntRange(min=2), metavar="N", help="Show at most N characters of an address.")
-@click.option("--encoding", metavar="NAME", help="The encoding of the text.  [default: detect]")
-@search_options
+@text_options
+@size_options
 def command(
     sources: tuple[str, ...],
     format: str | None,
@@ -45,15 +46,21 @@ def command(
     css_class: str | None,
     shorten: int | None,
     encoding: str | None,
-    options: Options,
+    bare_domains: str,
+    text_schemes: tuple[str, ...],
+    limits: Limits,
 ) -> None:
     """Turn addresses in text into HTML links.
 
     Text becomes escaped HTML in UTF-8. HTML keeps its encoding and every byte, scripts too: this is no sanitizer.
     """
     maker = AnchorMaker(rel=rel, target=target, css_class=css_class, shorten=shorten)
+    options = make_options((), bare_domains, False, text_schemes, limits)
     console = Console()
-    for source in list_sources(sources, console):
+    files = list_sources(sources, console)
+    if any(source.relative for source in files):
+        raise click.UsageError("linkify writes one document, and takes files or standard input, not a folder")
+    for source in files:
         reading = start_reading(options, source.name, None, encoding)
         try:
             linked = link_file(unpacked(read_source(source, reading), reading), format, maker, reading)

@@ -3,9 +3,11 @@
 | Decorator           | Parameter                  | Flags                                                         |
 | ------------------- | -------------------------- | ------------------------------------------------------------- |
 | `sources_argument`  | `sources: tuple[str, ...]` | `SOURCE...`; none means `-`                                   |
-| `limit_options`     | `limits: Limits`           | `--max-size` and its like, `--timeout`                        |
-| `search_options`    | `options: Options`         | `--include`, `--bare-domains` and their like, and the limits  |
-| `reading_options`   | `reader: SourceReader`     | `--from`, `--base`, `--encoding`, and all of the above        |
+| `size_options`      | `limits: Limits`           | `--max-size` and its like                                     |
+| `limit_options`     | `limits: Limits`           | The same, and `--timeout`, for commands that fetch URLs       |
+| `text_options`      | One for each flag          | `--encoding`, `--bare-domains`, `--extra-scheme`              |
+| `reading_options`   | `reader: SourceReader`     | `--from`, `--base` and their like, and all of the above       |
+| `file_options`      | `reader: SourceReader`     | The same without `--timeout`                                  |
 | `selection_options` | `selection: Selection`     | `--kind`, `--host`, `--unique` and their like                 |
 | `cleaning_options`  | `unwrap`, `strip_tracking` | `--unwrap`, `--strip-tracking`                                |
 | `output_option`     | `to: str`                  | `--to`                                                        |
@@ -49,6 +51,9 @@ def list_option(flag: str, name: str, metavar: str, help: str) -> Decorator:
     """Return a flag that may be repeated, and may list several values with commas between them."""
 
     def split(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+        # An unset shell variable must not switch a condition off.
+        if not all(value.strip(", ") for value in values):
+            raise click.BadParameter("it is empty")
         return tuple(item.strip() for value in values for item in value.split(",") if item.strip())
 
     return click.option(flag, name, metavar=metavar, multiple=True, callback=split, help=help)
@@ -92,6 +97,19 @@ def _limit_option(flag: str, name: str, type: Any, metavar: str, help: str) -> D
     return click.option(flag, name, type=type, metavar=metavar, default=default, help=f"{help}  [default: {shown}]")
 
 
+def _reader(
+    *,
+    include: Sequence[str],
+    bare_domains: str,
+    join_lines: bool,
+    text_schemes: Sequence[str],
+    limits: Limits,
+    **rest: Any,
+) -> SourceReader:
+    places = [place.lower() for place in include]
+    return SourceReader(make_options(places, bare_domains, join_lines, text_schemes, limits), **rest)
+
+
 def _selection(*, internal: bool, external: bool, **conditions: Any) -> Selection:
     if internal and external:
         raise click.UsageError("--internal and --external exclude each other")
@@ -106,22 +124,20 @@ jobs_option: Decorator = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Work in N processes.  [default: one a core]"
 )
 
-limit_options = folded(
-    "limits",
-    Limits,
-    "document_size unpacked_size parts nesting timeout",
+_SIZES = "document_size unpacked_size parts nesting"
+_size_flags = _all_of(
     _limit_option("--max-size", "document_size", Size(), "SIZE", "Largest document to hold in memory."),
     _limit_option("--max-unpacked", "unpacked_size", Size(), "SIZE", "Most that a document may unpack to."),
     _limit_option("--max-parts", "parts", int, "N", "Most members and attachments of a document."),
     _limit_option("--max-nesting", "nesting", int, "N", "Deepest document inside documents."),
-    _limit_option("--timeout", "timeout", float, "SECONDS", "Longest wait for one URL."),
 )
+_timeout_flag = _limit_option("--timeout", "timeout", float, "SECONDS", "Longest wait for one URL.")
 
-search_options = folded(
-    "options",
-    lambda text_schemes, **options: make_options(schemes=text_schemes, **options),
-    "include bare_domains join_lines text_schemes limits",
-    list_option("--include", "include", "PLACE", f"Also look in: {', '.join(INCLUDES)}."),
+size_options = folded("limits", Limits, _SIZES, _size_flags)
+limit_options = folded("limits", Limits, f"{_SIZES} timeout", _size_flags, _timeout_flag)
+
+text_options = _all_of(
+    click.option("--encoding", metavar="NAME", help="The encoding of the text.  [default: detect]"),
     click.option(
         "--bare-domains",
         type=click.Choice(BARE_DOMAINS, case_sensitive=False),
@@ -130,20 +146,20 @@ search_options = folded(
         show_default=True,
         help=f"Addresses without a scheme to find in text: {', '.join(BARE_DOMAINS)}.",
     ),
-    click.option("--join-lines", is_flag=True, help="Mend URLs that were wrapped at a margin."),
     list_option("--extra-scheme", "text_schemes", "SCHEME", "Also find this scheme in text, such as zoommtg."),
-    limit_options,
 )
 
-reading_options = folded(
-    "reader",
-    SourceReader,
-    "format base encoding options",
+_reading_flags = _all_of(
     click.option("--from", "format", metavar="FORMAT", help="Read as html, text, markdown, pdf...  [default: detect]"),
     click.option("--base", metavar="URL", help="The address of the document or folder, for its relative links."),
-    click.option("--encoding", metavar="NAME", help="The encoding of the text.  [default: detect]"),
-    search_options,
+    list_option("--include", "include", "PLACE", f"Also look in: {', '.join(INCLUDES)}."),
+    click.option("--join-lines", is_flag=True, help="Mend URLs that were wrapped at a margin."),
+    text_options,
 )
+_READING = "format base encoding include bare_domains join_lines text_schemes limits"
+
+reading_options = folded("reader", _reader, _READING, _reading_flags, limit_options)
+file_options = folded("reader", _reader, _READING, _reading_flags, size_options)
 
 selection_options = folded(
     "selection",

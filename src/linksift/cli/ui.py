@@ -16,7 +16,7 @@ from linksift.limits import Limits
 @click.option("--port", type=click.IntRange(0, 65535), default=0, metavar="N", help="[default: any free port]")
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @list_options
-@options.limit_options
+@options.size_options
 def command(
     *,
     port: int,

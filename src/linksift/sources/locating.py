@@ -58,10 +58,8 @@ def locate(source: str | os.PathLike[str]) -> Source:
     path = os.fsdecode(source)
     try:
         mode = os.stat(path).st_mode
-    except FileNotFoundError:
-        raise SourceError(_why_missing(path), path) from None
     except OSError as error:
-        raise SourceError(cause_of(error), path) from None
+        raise _not_found(path, error) from None
     except ValueError:
         raise SourceError("this is not a valid file name", path) from None
     if stat.S_ISDIR(mode):
@@ -109,7 +107,16 @@ def _path_of(url: str) -> str:
     return url2pathname(urlsplit(url).path)
 
 
+def _not_found(path: str, error: OSError) -> SourceError:
+    if path.lstrip().startswith("<") or "\n" in path.strip():
+        advice = "for a document itself, use standard input or linksift.parse"
+        return SourceError(f"no such file or folder; {advice}", path if len(path) <= 60 else f"{path[:57]}...")
+    return SourceError(_why_missing(path) if isinstance(error, FileNotFoundError) else cause_of(error), path)
+
+
 def _why_missing(path: str) -> str:
+    if not path:
+        return "the name of a source is empty"
     if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", path):
         return "only http and https URLs can be fetched"
     if _looks_like_address(path):
