@@ -137,3 +137,17 @@ def test_the_c_locale_and_names_that_are_not_utf8():
     result = subprocess.run([*LINKSIFT, ".", f"{name}x", "--to", "json"], capture_output=True, env=environment)
     assert [(link["url"], link["source"]) for link in json.loads(result.stdout.decode())] == [("茶", f"./{name}")]
     assert result.stderr == b"linksift: error: caf\\udce9\\x1b.htmlx: no such file or folder\n"
+
+
+@on_linux
+@pytest.mark.parametrize("command", ["extract", "linkify", "clean"])
+def test_one_ctrl_d_ends_what_is_typed(command):
+    keyboard, terminal = os.openpty()
+    try:
+        os.write(keyboard, b"see https://example.com/tea\n\x04")
+        result = subprocess.run([*LINKSIFT, command], stdin=terminal, capture_output=True, timeout=60)
+    finally:
+        os.close(keyboard)
+        os.close(terminal)
+    assert result.returncode == 0
+    assert b"https://example.com/tea" in result.stdout

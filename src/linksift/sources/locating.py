@@ -3,6 +3,7 @@
 # Importing pathlib would cost the command a tenth of its start-up time.
 # ruff: noqa: PTH116, PTH123
 
+import io
 import os
 import re
 import stat
@@ -79,6 +80,9 @@ def open_source(source: Source) -> Iterator[BinaryIO]:
                 yield file
         elif sys.stdin is None:
             raise SourceError("standard input is closed", source.name)
+        elif sys.stdin.isatty():
+            # A terminal reports its end only once, so a second read would wait for another Ctrl-D.
+            yield io.BytesIO(sys.stdin.buffer.read())
         else:
             yield sys.stdin.buffer
 
