@@ -12,7 +12,7 @@ from linksift.output.report import Cell, Column, Total, bar_chart, page, paragra
 from linksift.output.report.shell import Tone
 from linksift.urls.parts import host_of
 
-_TONES: dict[Status, Tone] = {
+TONES: dict[Status, Tone] = {
     Status.DEAD: "bad",
     Status.UNSURE: "warning",
     Status.MOVED: "note",
@@ -43,7 +43,7 @@ def sections(run: Run) -> list[str]:
     return [
         totals(
             Total("OK" if status is Status.OK else status.capitalize(), counts[status], tone)
-            for status, tone in _TONES.items()
+            for status, tone in TONES.items()
         ),
         bar_chart("Hosts that need attention", Counter(map(_host, wanting))),
         table("Needs attention", _COLUMNS, rows)
@@ -55,7 +55,7 @@ def sections(run: Run) -> list[str]:
 
 def _row(result: CheckResult, place: str, run: Run) -> list[Cell | str | int]:
     url = Cell(result.url, explanation(result, run), clickable=result.status is not Status.SKIPPED)
-    return [Cell(result.status.value, tone=_TONES[result.status]), url, _host(result), place, len(result.places)]
+    return [Cell(result.status.value, tone=TONES[result.status]), url, _host(result), place, len(result.places)]
 
 
 def _host(result: CheckResult) -> str:

@@ -48,5 +48,5 @@ def _row(entry: Entry) -> list[Cell | str | int]:
         detail = f"{entry.reason} -> {entry.redirect}"
     else:
         detail = "" if entry.status is Status.OK else f"{entry.reason}; found in {entry.parent or 'the start'}"
-    status = Cell(entry.status.value, tone=checks._TONES[entry.status])
+    status = Cell(entry.status.value, tone=checks.TONES[entry.status])
     return [status, Cell(entry.url, detail, clickable=True), entry.title, entry.depth, entry.links]
