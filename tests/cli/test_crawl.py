@@ -133,3 +133,10 @@ def test_shared_flags_are_those_of_check():
     ours, theirs = ({each.name: each for each in module.command.params} for module in (crawl_module, check_module))
     for name in ours.keys() & theirs.keys() - {"to"}:
         assert ours[name].to_info_dict() == theirs[name].to_info_dict()
+
+
+def test_in_a_large_crawl_only_broken_links_keep_many_places(site, monkeypatch):
+    monkeypatch.setattr("linksift.crawling.checks.AMPLE_PLACES", 0)
+    site.routes = {"/gone": reply(404), "*": linking("/gone", "/a", "/b", "/c")}
+    found = checks(crawl(site.url(), "--check --to jsonl"))
+    assert [len(found[site.url(path)]["places"]) for path in ("/gone", "/a", "/b", "/c")] == [4, 1, 1, 1]

@@ -93,6 +93,11 @@ class Checker:
         """Take links of one document. If `detached`, copies are kept, which let its text go."""
         self._collector.add(links, detached=detached)
 
+    def keep_first_place(self, url: str) -> None:
+        """Let go of all but the first place of a URL so far."""
+        if uses := self._collector.uses.get(url):
+            del uses.places[1:]
+
     def learn(self, url: str, response: Response) -> None:
         """Take the answer to a GET of `url`, with its body if that is a page, so that it is not asked for again."""
         self._remote_checker().learn(url, response)
