@@ -118,6 +118,8 @@ def some_arguments(chance, name):
         "start": start,
         "at": start,
         "end": end,
+        "low": chance.choice(b"\x01 !A"),
+        "high": chance.choice(b"z~\x7f\x80\xff"),
         "mask": chance.choice((1, 2, 3, 128, 131)),
         "prefix": chance.choice((b"", b"https:")),
         "word": chance.choice((word, word.lower(), word.lower() + b"a")),
