@@ -65,3 +65,19 @@ def test_other_cells_are_no_evidence_of_a_margin(rows_above):
     table = f'n,note\n{rows_above}2,"a long note that ends with https://example.com/board/\nminutes/a.html"\n'
     links = linksift.extract(table, format="csv", join_lines=True)
     assert [link.url for link in links] == ["https://example.com/board/minutes/a.html"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "before", "written", "after"),
+    [
+        ("iso-2022-jp", b"\x1b$B0!\x1b(B \x1b.000000000 url(", b"a", b")"),
+        ("iso2022_kr", b"\x1b$)C \x1b.000000000 url(", b"a", b")"),
+        ("iso-2022-jp", b"\x1b(B url(", b"\x1b.", b")"),
+        ("iso-2022-jp", b"url(\x1b$(D", b"0!\x1b(Ba", b")"),
+        ("gb18030", b"\xd0f url(", b"a\x81", b""),
+    ],
+)
+def test_spans_hold_beside_broken_shifts_and_half_characters(encoding, before, written, after):
+    data = before + written + after
+    (link,) = linksift.extract(data, format="css", encoding=encoding)
+    assert data[link.start : link.end] == written

@@ -25,6 +25,12 @@ _WIDER_CODECS = {"gbk": "gb18030", "iso-2022-jp": "iso2022_jp_ext"}
 _WEB_NAMES = {"utf-8-sig": "utf-8", "utf-32": "utf-32le", "cp932": "sjis", "cp949": "euc-kr", "cp874": "windows-874"}
 _NOT_CHARACTER_SETS = ("charmap", "punycode", "raw-unicode-escape", "unicode-escape")
 
+# An escape that begins no shift is one invalid byte. Python's decoders would swallow what follows it, or raise.
+_JIS_SHIFT = rb"\x1b(?:\([BIJ]|\$[@B]|\$\([@BD])"
+_JIS_SHIFTS = re.compile(rb"(?:%b)+" % _JIS_SHIFT)
+_BROKEN_JIS_SHIFT = re.compile(rb"(?!%b)\x1b(?=[$&().]|\Z)" % _JIS_SHIFT)
+_BROKEN_SHIFT = re.compile(rb"\x1b(?=[$&().])(?!..?[@-Z])")
+
 _GUESSABLE = (
     *(f"cp{number}" for number in (866, 874, 932, 949, *range(1250, 1259))),
     *("big5", "euc-jp", "gb18030", "iso-8859-2", "iso-8859-5", "iso-8859-7", "koi8-r", "koi8-u"),
@@ -152,6 +158,8 @@ def decode_piece(data: bytes, encoding: str, offset: int = 0, line: int = 1, col
     if encoding == "windows-1252":
         return CharacterText(widen(data, _windows_1252()), encoding, offset, line, column)
     codec = codec_for(encoding)
+    if encoding.startswith(("iso-2022", "iso2022")):
+        data = (_BROKEN_JIS_SHIFT if encoding == "iso-2022-jp" else _BROKEN_SHIFT).sub(b"\xff", data)
     decoded = codec.decode(data, "replace")[0]
     if len(decoded) == len(data):
         return CharacterText(_to_utf8(decoded), encoding, offset, line, column)
@@ -186,9 +194,9 @@ class _MultibyteText(Text):
 
     def start(self, at: int) -> int:
         end = self.end(at)
-        # ISO-2022-JP's three-byte shifts belong to neither neighbour; a span begins after them.
-        while self.encoding == "iso-2022-jp" and self._original.startswith(b"\x1b", end - self.offset):
-            end += 3
+        # ISO-2022-JP's shifts belong to neither neighbour; a span begins after them.
+        if self.encoding == "iso-2022-jp" and (shifts := _JIS_SHIFTS.match(self._original, end - self.offset)):
+            return self.offset + shifts.end()
         return end
 
     def end(self, at: int) -> int:
@@ -203,6 +211,8 @@ class _MultibyteText(Text):
             stride = max(1, wanted - count - 3)
             count += len(decoder.decode(self._original[position : position + stride]))
             position = min(position + stride, len(self._original))
+        if count < wanted:  # The data ends in the middle of the last character.
+            return self.offset + position
         # The byte that shows a sequence to be invalid is itself the next character, or its start.
         return self.offset + position - max(0, count - wanted) - len(decoder.getstate()[0])
 
