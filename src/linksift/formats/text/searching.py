@@ -34,9 +34,9 @@ def _respelled(text: Text, join_lines: bool, defanged: bool) -> Excerpt | None:
     """Return the text with its addresses mended, unescaped and refanged, or None if none needs it."""
     data = text.utf8
     edits: list[Edit] = []
-    if (backslash := search.find(data, 0, len(data), ord("\\"))) < len(data):
+    if (backslash := search.find_far(data, 0, len(data), ord("\\"))) < len(data):
         edits += unescapings(data, backslash)
-    if (bracket := search.find(data, 0, len(data), ord("<"))) < len(data):
+    if (bracket := search.find_far(data, 0, len(data), ord("<"))) < len(data):
         edits += bracket_mendings(data, bracket)
     if join_lines:
         edits += margin_mendings(data)
