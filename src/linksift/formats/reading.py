@@ -42,7 +42,7 @@ class Reading:
         self.encoding = encoding
         self.part = ""
         self.packed = False
-        self.links_only = False  # No one will look at the title or the metadata.
+        self.links_only = False  # No one will look at the title, the metadata or the problems.
         self.depth = 0
         self.tally = Tally()
 

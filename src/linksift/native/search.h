@@ -37,16 +37,19 @@ LS_INLINE int ls_has_room(PyObject *data, Py_ssize_t at, Py_ssize_t count) {
  * vector at `at`, and LANES may read AHEAD bytes beyond it. A vector may reach past the range while it
  * stays inside the buffer, so only the buffer's last bytes are left for a byte-by-byte loop. */
 #if LS_VECTOR
-#define LS_RETURN_FIRST(AHEAD, LANES)                                \
-    for (; ls_has_room(data, at, LS_WIDTH + (AHEAD)); at += LS_WIDTH) { \
-        const uint8_t *bytes = ls_bytes(data);                       \
-        ls_vector here = ls_load(bytes + at);                        \
-        uint64_t bits = ls_bits(LANES);                              \
-        if (bits) {                                                  \
-            at += ls_first_lane(bits);                               \
-            return at + (AHEAD) < end ? at : end;                    \
-        }                                                            \
-        if (at + LS_WIDTH >= end) return end;                        \
+#define LS_RETURN_FIRST(AHEAD, LANES)                                     \
+    if (LS_LIKELY(at >= 0)) {                                             \
+        Py_ssize_t stop = Py_MIN(end, ls_size(data) - LS_WIDTH - (AHEAD)); \
+        for (; LS_LIKELY(at < stop); at += LS_WIDTH) {                    \
+            const uint8_t *bytes = ls_bytes(data);                        \
+            ls_vector here = ls_load(bytes + at);                         \
+            uint64_t bits = ls_bits(LANES);                               \
+            if (bits) {                                                   \
+                at += ls_first_lane(bits);                                \
+                return at + (AHEAD) < end ? at : end;                     \
+            }                                                             \
+        }                                                                 \
+        if (stop == end) return end;                                      \
     }
 /* Add the lanes for which LANES holds to `count`, in rounds short enough for 8-bit counters. */
 #define LS_COUNT(AHEAD, LANES)                                                           \

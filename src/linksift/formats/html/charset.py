@@ -5,9 +5,14 @@ import re
 from linksift.formats.encodings import web_encoding, xml_encoding
 from linksift.formats.html.names import ATTRIBUTE, ELEMENT
 from linksift.formats.html.parser import Parser
+from linksift.native import search
 
 META = ELEMENT["meta"]
 CHARSET, CONTENT, HTTP_EQUIV = ATTRIBUTE["charset"], ATTRIBUTE["content"], ATTRIBUTE["http-equiv"]
+# The others decide where SVG and MathML end.
+_ATTRIBUTES = search.name_table(
+    {name: ATTRIBUTE[name] for name in ("charset", "content", "http-equiv", "color", "encoding", "face", "size")}
+)
 # https://html.spec.whatwg.org/multipage/urls-and-fetching.html#extracting-character-encodings-from-meta-elements
 _LABEL = re.compile(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*)|)""", re.IGNORECASE)
 
@@ -15,6 +20,7 @@ _LABEL = re.compile(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*)|)
 class _CharsetFinder(Parser):
     def __init__(self, data: bytes) -> None:
         Parser.__init__(self, data)
+        self.attribute_names = _ATTRIBUTES
         self.label = ""
 
     def on_element(self) -> None:

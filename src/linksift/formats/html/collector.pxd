@@ -36,6 +36,10 @@ cdef class Collector:
     cdef Excerpt excerpt(self, Attribute attribute)
     cdef rebase(self, str base)
     cdef Link _add(self, Place place, Role role, Py_ssize_t start, Py_ssize_t end)
+    cdef Link _add_unescaped(self, Place place, Role role, Py_ssize_t start, Py_ssize_t end, bytes value)
     cdef _add_css(self, Place place, Py_ssize_t start, Py_ssize_t end, str element, str attribute)
     cdef Place _place_of(self, Attribute attribute)
     cdef tuple _value_of(self, Attribute attribute)
+
+
+cdef list _split(bytes data, Py_ssize_t start, Py_ssize_t end, syntax)

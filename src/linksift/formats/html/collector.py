@@ -48,25 +48,23 @@ class Collector:
         value = references.unescape(data, attribute.start, attribute.end, True)
         if lists.first_visible(value, 0, len(value)) == len(value):
             return None
-        link = links.new_link(place, role, start, end, search.decode(value, 0, len(value)))
-        links.set_url(link, self.resolver.resolve_span(value, 0, len(value)))
-        self.links.append(link)
-        return link
+        return self._add_unescaped(place, role, start, end, value)
 
     def add_list(self, attribute: Attribute, role: Role, syntax: Syntax) -> None:
         """Add each URL of a value that is a list."""
-        place, start, end = self._value_of(attribute)
-        data = place.text.utf8
-        if syntax is _SRCSET:
-            spans = lists.split_srcset(data, start, end)
+        data = self._data
+        if references.only_ampersands_change(data, attribute.start, attribute.end):
+            # They separate nothing, so the value can be split as it is written.
+            place = self._place_of(attribute)
+            for start, end in _split(data, attribute.start, attribute.end, syntax):
+                if references.next_change(data, start, end) == end:
+                    self._add(place, role, start, end)
+                else:
+                    self._add_unescaped(place, role, start, end, references.unescape(data, start, end, True))
         else:
-            spans = (
-                lists.split_on_spaces(data, start, end)
-                if syntax is _SPACED
-                else lists.split_on_commas(data, start, end)
-            )
-        for start, end in spans:
-            self._add(place, role, start, end)
+            place, start, end = self._value_of(attribute)
+            for url_start, url_end in _split(place.text.utf8, start, end, syntax):
+                self._add(place, role, url_start, url_end)
 
     def add_refresh(self, attribute: Attribute) -> None:
         """Add the URL of a `<meta http-equiv=refresh>`."""
@@ -118,6 +116,12 @@ class Collector:
         self.links.append(link)
         return link
 
+    def _add_unescaped(self, place: Place, role: Role, start: int, end: int, value: bytes) -> Link:
+        link = links.new_link(place, role, start, end, search.decode(value, 0, len(value)))
+        links.set_url(link, self.resolver.resolve_span(value, 0, len(value)))
+        self.links.append(link)
+        return link
+
     def _add_css(self, place: Place, start: int, end: int, element: str, attribute: str) -> None:
         CssScanner(place, self.resolver, self.links, element, attribute, self._in_comments).scan(start, end)
 
@@ -132,3 +136,9 @@ class Collector:
             return self._place_of(attribute), attribute.start, attribute.end
         value = self.excerpt(attribute)
         return self._reading.place(value), 0, len(value.utf8)
+
+
+def _split(data: bytes, start: int, end: int, syntax: Syntax) -> list[lists.Span]:
+    if syntax is _SRCSET:
+        return lists.split_srcset(data, start, end)
+    return lists.split_on_spaces(data, start, end) if syntax is _SPACED else lists.split_on_commas(data, start, end)

@@ -7,6 +7,7 @@ cdef int DECIMAL, HEXADECIMAL, ALPHANUMERIC, LONGEST_NAME, LONGEST_BARE_NAME
 cdef bytes _CLASSES, _REPLACEMENT
 
 cpdef Py_ssize_t next_change(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
+cdef bint only_ampersands_change(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
 cpdef str decode(bytes data, Py_ssize_t start, Py_ssize_t end, bint in_attribute)
 @cython.locals(after=Py_ssize_t)
 cpdef bytes unescape(bytes data, Py_ssize_t start, Py_ssize_t end, bint in_attribute)

@@ -29,6 +29,16 @@ def decode(data: bytes, start: int, end: int, in_attribute: bool) -> str:
     return search.decode(decoded, 0, len(decoded))
 
 
+def only_ampersands_change(data: bytes, at: int, end: int) -> bool:
+    """Tell whether all that an attribute's value has to unescape is `&amp;` and `&#038;`, as in most URLs."""
+    at = next_change(data, at, end)
+    while at < end and (
+        search.starts_exactly(data, at, end, b"&amp;") or search.starts_exactly(data, at, end, b"&#038;")
+    ):
+        at = next_change(data, at + 5, end)
+    return at == end
+
+
 def unescape(data: bytes, start: int, end: int, in_attribute: bool) -> bytes:
     """Like `decode`, as UTF-8."""
     pieces = []

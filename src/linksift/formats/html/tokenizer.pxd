@@ -41,7 +41,7 @@ cdef Py_ssize_t _read_markup(Tokenizer tag, bytes data, Py_ssize_t at, Py_ssize_
 cdef Py_ssize_t _read_tag(Tokenizer tag, bytes data, Py_ssize_t name_start, Py_ssize_t end) except -1
 cdef Py_ssize_t _name_end(bytes data, Py_ssize_t start, Py_ssize_t end, int stop) noexcept
 cdef Py_ssize_t _read_attribute(Tokenizer tag, bytes data, Py_ssize_t name_start, Py_ssize_t end) except -1
-cdef Py_ssize_t _closing_quote(bytes data, Py_ssize_t at, Py_ssize_t end, int quote) noexcept
+cdef Py_ssize_t _read_unusual_value(Tokenizer tag, int name, bytes data, Py_ssize_t name_end, Py_ssize_t end) except -1
 @cython.locals(attribute=Attribute)
 cdef _keep_attribute(Tokenizer tag, int name, Py_ssize_t start, Py_ssize_t end, int quote)
 @cython.locals(bit=cython.ulonglong)
@@ -50,7 +50,6 @@ cdef Py_ssize_t _read_content(Tokenizer tag, bytes data, Py_ssize_t start, Py_ss
 @cython.locals(close=Py_ssize_t)
 cdef Py_ssize_t _read_declaration(Tokenizer tag, bytes data, Py_ssize_t at, Py_ssize_t end) except -1
 cdef Py_ssize_t _read_comment(Tokenizer tag, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
-cdef Py_ssize_t _skip_spaces(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
 cdef bint _is_space(int byte) noexcept
 cdef bint _is_letter(int byte) noexcept
 cdef bint _follows_dashes(bytes data, Py_ssize_t at) noexcept

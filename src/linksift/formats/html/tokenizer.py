@@ -156,14 +156,16 @@ def _read_tag(tag: Tokenizer, data: bytes, name_start: int, end: int) -> int:
     tag.self_closing = False
     while True:
         byte = search.byte_at(data, at, end)
-        if byte == ord(">") or byte < 0:
+        if byte == ord(" ") and _is_letter(search.byte_at(data, at + 1, end)):
+            at += 1
+        elif byte == ord(">") or byte < 0:
             return at + 1
-        if byte == ord("/") or _is_space(byte):
+        elif byte == ord("/") or _is_space(byte):
             at += 1
             tag.self_closing = byte == ord("/")
-        else:
-            at = _read_attribute(tag, data, at, end)
-            tag.self_closing = False
+            continue
+        at = _read_attribute(tag, data, at, end)
+        tag.self_closing = False
 
 
 def _name_end(data: bytes, start: int, end: int, stop: int) -> int:
@@ -178,27 +180,32 @@ def _name_end(data: bytes, start: int, end: int, stop: int) -> int:
 
 def _read_attribute(tag: Tokenizer, data: bytes, name_start: int, end: int) -> int:
     name_end = _name_end(data, name_start, end, ord("="))
+    name = search.look_up(data, name_start, name_end, tag.attribute_names)
+    if search.byte_at(data, name_end, end) != ord("=") or search.byte_at(data, name_end + 1, end) != ord('"'):
+        return _read_unusual_value(tag, name, data, name_end, end)
+    value_end = search.find(data, name_end + 2, end, ord('"'))
+    if name:
+        _keep_attribute(tag, name, name_end + 2, value_end, ord('"'))
+    return value_end + 1
+
+
+def _read_unusual_value(tag: Tokenizer, name: int, data: bytes, name_end: int, end: int) -> int:
     quote = 0
     start = value_end = after = name_end
-    equals = _skip_spaces(data, name_end, end)
+    equals = search.skip(data, name_end, end, _CLASSES, SPACE)
     if search.byte_at(data, equals, end) == ord("="):
-        start = _skip_spaces(data, equals + 1, end)
+        start = search.skip(data, equals + 1, end, _CLASSES, SPACE)
         first = search.byte_at(data, start, end)
         if first == ord('"') or first == ord("'"):
             quote = first
             start += 1
-            value_end = _closing_quote(data, start, end, quote)
+            value_end = search.find(data, start, end, quote)
             after = value_end + 1
         else:
             value_end = after = search.skip(data, start, end, _CLASSES, UNQUOTED_VALUE)
-    name = search.look_up(data, name_start, name_end, tag.attribute_names)
     if name:
         _keep_attribute(tag, name, start, value_end, quote)
     return after
-
-
-def _closing_quote(data: bytes, at: int, end: int, quote: int) -> int:
-    return search.find(data, at, end, ord('"')) if quote == ord('"') else search.find(data, at, end, ord("'"))
 
 
 def _keep_attribute(tag: Tokenizer, name: int, start: int, end: int, quote: int) -> None:
@@ -254,12 +261,6 @@ def _read_comment(tag: Tokenizer, data: bytes, start: int, end: int) -> int:
         close = search.find(data, close + 1, end, ord(">"))
     tag.on_comment(start, end)
     return end
-
-
-def _skip_spaces(data: bytes, at: int, end: int) -> int:
-    while _is_space(search.byte_at(data, at, end)):
-        at += 1
-    return at
 
 
 def _is_space(byte: int) -> bool:

@@ -20,7 +20,7 @@ _CLASSES = class_table({LOWER: LOWER_CASE + NON_ASCII, BULLET: DIGITS + NON_ASCI
 
 def note_first_cut(links: list[Link], data: bytes, limit: int, reading: Reading) -> bool:
     """Note a problem for the first link before `limit` that looks cut, and tell whether there was one."""
-    if reading.options.join_lines:
+    if reading.options.join_lines or reading.links_only:
         return False
     for link in links:
         if search.byte_at(data, link._end, limit) == ord(" ") and search.byte_at(data, link._end + 1, limit) > ord(" "):
