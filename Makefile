@@ -15,7 +15,7 @@ test: .venv/built .venv/with-test
 test-uncompiled: .venv/built .venv/with-test
 	rm -rf build/uncompiled && mkdir -p build/uncompiled && cp -R src/linksift build/uncompiled/
 	find build/uncompiled -name '*.so' -delete
-	PYTHONPATH=build/uncompiled $(BIN)/linksift --version | grep uncompiled
+	PYTHONPATH=build/uncompiled $(BIN)/linksift --version | grep 'not compiled'
 	PYTHONPATH=build/uncompiled $(BIN)/pytest tests/native tests/model tests/urls tests/formats
 
 lint: .venv/built .venv/with-test .venv/with-lint

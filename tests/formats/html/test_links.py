@@ -174,6 +174,11 @@ def test_include_comments():
     assert raws(page, include=["comments"]) == ["1", "https://example.org/2", "3"]
 
 
+def test_a_printed_address_runs_on_across_inline_tags_only():
+    page = "<p><span>https://exam</span><b>ple.org/1</b><p>https://example.org/2<br>next"
+    assert raws(page, include="text") == ["https://example.org/1", "https://example.org/2"]
+
+
 def test_include_text():
     page = "<p>At https://example.org/<wbr>a?b&amp;c. <a href=1>example.net</a><script>'https://example.org/0'</script>"
     found = extract(page, format="html", include="text")

@@ -6,7 +6,7 @@ from linksift.formats.html.names import ELEMENT
 from linksift.formats.html.parser import Parser
 from linksift.model.text import Excerpt, ExcerptBuilder, Text
 
-_A, _WBR = ELEMENT["a"], ELEMENT["wbr"]
+_A = ELEMENT["a"]
 # A link cannot stand in these, or they show text that is to be taken literally.
 _UNLINKABLE = frozenset(
     ELEMENT[name] for name in ("button", "code", "kbd", "listing", "option", "pre", "samp", "select")
@@ -14,7 +14,10 @@ _UNLINKABLE = frozenset(
 
 
 class TextRuns(Parser):
-    """Collects the text outside links, with references decoded. `<wbr>` does not end a run."""
+    """Collects the text outside links, with references decoded."""
+
+    # Editors and mail programs split a printed address over these.
+    joins_across = frozenset(ELEMENT[name] for name in ("b", "em", "font", "i", "span", "strong", "u", "wbr"))
 
     def __init__(self, text: Text, is_xml: bool = False) -> None:
         super().__init__(text.utf8, is_xml, tracks_html=True)
@@ -37,12 +40,12 @@ class TextRuns(Parser):
     def on_element(self) -> None:
         if self.element == _A:
             self._in_link = self.open.current() == _A
-        elif self.element == _WBR and self._run_end == self.tag_start:
-            self._run_end = self.tag_end
+        self._pass_tag()
 
     def on_element_end(self) -> None:
         if self.element == _A:
             self._in_link = self.open.has(_A)
+        self._pass_tag()
 
     def on_text(self, start: int, end: int) -> None:
         if self.is_wanted():
@@ -51,8 +54,14 @@ class TextRuns(Parser):
             references.add_unescaped(self._builders[-1], self.data, start, end, False)
             self._run_end = end
 
+    def _pass_tag(self) -> None:
+        if self.element in self.joins_across and self._run_end == self.tag_start:
+            self._run_end = self.tag_end
+
 
 class _LinkableRuns(TextRuns):
+    joins_across = frozenset([ELEMENT["wbr"]])  # A new <a> must not overlap an element.
+
     def is_wanted(self) -> bool:
         return super().is_wanted() and not self.open.in_foreign and not any(map(self.open.has, _UNLINKABLE))
 
