@@ -44,7 +44,7 @@ def make_options(
 
 def as_names(names: Iterable[str]) -> tuple[str, ...]:
     """Take a lone string for one name, not for its letters."""
-    return (names,) if isinstance(names, str) else tuple(names)
+    return (names,) if isinstance(names, str) else tuple(names or ())
 
 
 def one_of(option: str, value: str, allowed: Iterable[str]) -> str:

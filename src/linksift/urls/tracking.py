@@ -44,6 +44,8 @@ def strip_tracking(url: str, *, extra: Iterable[str] = (), keep: Iterable[str] =
         extra: More names to remove. Case does not count, and a final `*` makes a name a prefix.
         keep: Names to keep in any case, written in the same way.
     """
+    if not isinstance(url, str):
+        raise TypeError(f"expected a URL, not {type(url).__name__}; of a link, pass link.url")
     link = trim(url)
     parts = _PARTS.match(link) if "?" in link else None
     if parts is None:

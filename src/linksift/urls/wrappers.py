@@ -30,6 +30,8 @@ def unwrap(url: str) -> str:
 
     Nothing is fetched, so shorteners and other wrappers that hide their target stay as they are.
     """
+    if not isinstance(url, str):
+        raise TypeError(f"expected a URL, not {type(url).__name__}; of a link, pass link.url")
     layers = peel(url)
     return layers[-1].target if layers else url
 

@@ -14,7 +14,7 @@ PUNCTUATION = r"""
 BRACKETS = """
     (⸠http://a.com/b_(c)⸡), [⸠http://a.com/?b[]=1⸡] {⸠http://a.com/{id}/b⸡} ⸠http://a.com/b⸡( c)
     ⸠http://a.com/(b/c⸡) ⸠http://a.com/?(b=c⸡) ⸠http://a.com/?(b/c)⸡ ⸠http://a.com/#(b=c/d)⸡ ⸠http://a.com/[(b⸡])
-    [⸠http://a.com/b⸡](⸠http://a.com/c⸡) [url=⸠http://a.com/b⸡]c[/url]
+    [⸠http://a.com/b⸡](⸠http://a.com/c⸡) [url=⸠http://a.com/b⸡]c[/url] [img]⸠http://a.com/b.png⸡[/img] [⸠http://a.com/b⸡|c d]
 """
 QUOTES = """
     f('⸠http://a.com/b⸡','c') '⸠http://a.com/Baker's⸡' '⸠http://a.com/?b=⸡'+c ⸠http://a.com/?b='c'⸡
@@ -59,3 +59,8 @@ def test_a_url_in_a_row_ends_with_its_cell(marked):
 
 def test_a_first_line_of_many_quoted_strings_is_judged_without_backtracking():
     check("[1," + '"a",' * 500 + "2]\n⸠http://a.com/b,c⸡")
+
+
+@pytest.mark.parametrize("marked", ["an ⸠example.com⸡-based shop", "⸠http://a.com-b/c⸡", "http://_dmarc.example.com"])
+def test_where_a_host_ends(marked):
+    check(marked)

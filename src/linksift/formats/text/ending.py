@@ -118,6 +118,8 @@ class _Walk:
         # A full-width bracket after ASCII is the sentence going on in its own script.
         if code >= FIRST_WIDE_BRACKET and characters.byte(self.data, at - 1) < 0x80:
             return False
+        if search.starts_exactly(self.data, at, at + 2, b"[/"):  # Forum markup: [img]URL[/img].
+            return False
         self.brackets.append(code)
         return len(self.brackets) <= DEEPEST_BRACKET
 
@@ -151,7 +153,7 @@ class _Walk:
             return True
         if self.part != PATH:
             return False
-        if byte == ord("|") and self.opener == ord("<"):  # Chat markup: <URL|label>.
+        if byte == ord("|") and self.opener in (ord("<"), ord("[")):  # Chat and wiki markup: <URL|label>.
             return True
         return byte != ord("*") and self._begins_url(following)
 

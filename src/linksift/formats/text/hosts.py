@@ -125,6 +125,15 @@ class Host:
             self.end = self._unspaced_tld_end()
         elif characters.byte(data, end) >= 0x80 or (data.startswith(b"--", end) and tlds.is_tld(data[last:end])):
             self.end = end
+        elif self._is_compound(end):
+            self.end = end
+
+    def _is_compound(self, hyphen: int) -> bool:
+        """Tell whether the host is the first half of a word, as in `an example.com-based shop`."""
+        data = self.data
+        if characters.byte(data, hyphen) != ord("-") or characters.byte(data, self.end) in b"/:":
+            return False
+        return data[self.last : hyphen] in CLASSIC_TLDS
 
     def _leave_next_sentence(self) -> None:
         """Give back a capitalised word after a host that is whole without it: `example.com.Then`."""

@@ -91,7 +91,10 @@ class Scanner:
         if shape == OPAQUE and not begins_well(data, start, colon):
             return colon + 1
         end = self._url_end(shape, colon + 1, characters.code_before(data, start))
-        return self._accept(b"", start, end) if end > colon + 1 else colon + 1
+        if end > colon + 1:
+            return self._accept(b"", start, end)
+        # No part of a host that was refused may pass for a bare domain.
+        return max(colon + 1, self._host.end) if self._host.start == colon + len(b"://") else colon + 1
 
     def _shape_of(self, start: int, colon: int) -> int:
         data = self.data
