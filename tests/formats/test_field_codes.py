@@ -1,7 +1,7 @@
 import pytest
 
 from linksift import Kind
-from linksift.formats.field_codes import parse_field
+from linksift.formats.office.field_codes import parse_field
 
 
 @pytest.mark.parametrize(

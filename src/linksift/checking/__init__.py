@@ -14,14 +14,13 @@ from linksift.model import Document, Link
 from linksift.net.policy import Policy
 from linksift.selection import Patterns
 from linksift.sources import is_url
+from linksift.sources.flattening import Links, links_of
 
 __all__ = ["CheckResult", "Checker", "Rules", "Status", "check"]
 
-Checkable = Link | Document | str
-
 
 async def check(
-    links: Checkable | Iterable[Checkable],
+    links: Links,
     *,
     root: str | os.PathLike[str] | None = None,
     base: str | None = None,
@@ -65,7 +64,7 @@ async def check(
     Raises:
         OptionError: An option is wrong. A bad link is a result, never an error.
     """
-    documents = [list(group) for _, group in groupby(_links_of(links), _document_of)]
+    documents = [list(group) for _, group in groupby(links_of(links), _document_of)]
     sources = {document[0].source or "" for document in documents}
     files = [source for source in sources if not is_url(source) and os.path.isfile(source)]  # noqa: PTH113 (never raises)
     rules = Rules(
@@ -98,15 +97,3 @@ async def check(
 
 def _document_of(link: Link) -> object:
     return link.source, link.page, whole_text(link)
-
-
-def _links_of(given: Checkable | Iterable[Checkable]) -> Iterator[Link]:
-    return chain.from_iterable(map(_as_links, [given] if isinstance(given, Checkable) else given))
-
-
-def _as_links(item: Checkable) -> list[Link]:
-    if isinstance(item, Document):
-        return item.links
-    if not isinstance(item, Link | str):
-        raise TypeError(f"check takes links, documents or URLs, not {type(item).__name__}; linksift.read takes paths")
-    return [Link(item) if isinstance(item, str) else item]

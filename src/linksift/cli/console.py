@@ -22,6 +22,8 @@ FOUND = 1
 FAILED = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+GIVES_VERDICT = "linksift.gives_verdict"
+"""The key in the context\'s `meta` by which a command says that this run can find something."""
 
 _COLOURS = {"error": "31", "warning": "33"}
 
@@ -137,7 +139,7 @@ def ending_cleanly(ctx: click.Context) -> Iterator[None]:
     except BrokenPipeError:
         _drop_output()
         # A verdict that was cut short must not pass for a good one.
-        sys.exit(PIPE_CLOSED if ctx.invoked_subcommand in ("audit", "check") else DONE)
+        sys.exit(PIPE_CLOSED if ctx.invoked_subcommand in ("audit", "check") or ctx.meta.get(GIVES_VERDICT) else DONE)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except (click.ClickException, click.Abort, click.exceptions.Exit):

@@ -10,7 +10,7 @@ import click
 
 from linksift.checking import Checker, Rules
 from linksift.checking.run import Run
-from linksift.cli.console import Console, counted, has_colour
+from linksift.cli.console import GIVES_VERDICT, Console, counted, has_colour
 from linksift.cli.network import NetworkFlags, network_options
 from linksift.cli.options import limit_options, list_option, output_option
 from linksift.crawling.checks import Feeder
@@ -90,6 +90,7 @@ def command(
     )
     rules = Rules(anchors=settings.anchors is not False, exclude=exclude, accept=settings.accept, limits=limits)
     run = Run(title=plan.start, strict=bool(settings.strict)) if check or to in ONLY_CHECKS else None
+    click.get_current_context().meta[GIVES_VERDICT] = run is not None
     writer = CrawlWriter("tree" if tree else to, sys.stdout, sys.stderr, colour=has_colour(sys.stdout), verbose=verbose)
     job = _Job(writer, None if sitemap_file is None else Sitemap(sitemap_file), run)
     asyncio.run(job.do(plan, network.policy(settings, limits, [url]), rules, state))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from linksift.formats.field_codes import parse_field
+from linksift.formats.office.field_codes import parse_field
 from linksift.formats.office.flow import Flow
 from linksift.formats.office.relationships import Relationships
 from linksift.formats.office.walking import Attributes, Walker, attribute

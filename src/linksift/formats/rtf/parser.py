@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from linksift.errors import FormatError
-from linksift.formats.field_codes import parse_field
+from linksift.formats.office.field_codes import parse_field
 from linksift.formats.rtf import code_pages, words
 from linksift.model import Kind
 from linksift.model.text import is_utf8

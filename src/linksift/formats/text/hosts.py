@@ -123,9 +123,11 @@ class Host:
             return
         if end == last:
             self.end = self._unspaced_tld_end()
-        elif characters.byte(data, end) >= 0x80 or (data.startswith(b"--", end) and tlds.is_tld(data[last:end])):
-            self.end = end
-        elif self._is_compound(end):
+        elif (
+            characters.byte(data, end) >= 0x80
+            or (data.startswith(b"--", end) and tlds.is_tld(data[last:end]))
+            or self._is_compound(end)
+        ):
             self.end = end
 
     def _is_compound(self, hyphen: int) -> bool:

@@ -10,7 +10,7 @@ from linksift.output.crawls.entries import BROKEN, Entry
 from linksift.output.crawls.hierarchy import hierarchy
 from linksift.output.crawls.picture import picture
 from linksift.output.report import Cell, Column, Total, page, paragraph, table, totals
-from linksift.output.report.shell import _section, _text
+from linksift.output.report.shell import as_text, section
 
 _COLUMNS = (
     Column("Status", "badge", filter=True),
@@ -30,11 +30,11 @@ def write_report(out: TextIO, entries: Sequence[Entry], home: str, warnings: Seq
         Total("Broken", sum(entry.status in BROKEN for entry in entries), "bad"),
         Total("Greatest depth", max((entry.depth for entry in entries), default=0)),
     ]
-    notes = "".join(f'<p class="saying warning">{_text(warning)}</p>' for warning in warnings)
+    notes = "".join(f'<p class="saying warning">{as_text(warning)}</p>' for warning in warnings)
     broken_first = sorted(entries, key=lambda entry: entry.status not in BROKEN)
     sections = [
         totals(figures),
-        _section("Warnings", notes) if notes else "",
+        section("Warnings", notes) if notes else "",
         picture(hierarchy(entries, home)),
         table("Pages", _COLUMNS, map(_row, broken_first), page_size=25 if run else 100),
     ]

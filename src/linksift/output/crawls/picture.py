@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from linksift.output.crawls.hierarchy import Node
-from linksift.output.report.shell import _section, _text
+from linksift.output.report.shell import as_text, section
 
 _MOST_ROWS = 28
 _MOST_BRANCHES = (12, 6, 3)
@@ -44,7 +44,7 @@ def picture(root: Node) -> str:
         f'<svg viewBox="0 0 100 {height}" preserveAspectRatio="none" fill="none" stroke="var(--quiet)" opacity=".5">'
         f"{branches}</svg>{''.join(_drawn(box, step, top.pages) for box in boxes)}</svg>"
     )
-    return _section("Structure", drawing, "pages in each folder" + "; a red dot marks broken ones" * bool(top.broken))
+    return section("Structure", drawing, "pages in each folder" + "; a red dot marks broken ones" * bool(top.broken))
 
 
 def _boxes(root: Node) -> _Box:
@@ -109,10 +109,10 @@ def _drawn(box: _Box, step: float, all_pages: int) -> str:
     room = 14 + 8 * len(f"{box.pages:,}") if is_folder else 4
     indent = room + (21 if box.broken else 9)
     parts = [
-        f'<title>{_text(hint)}</title><rect width="100%" height="100%" rx="6" fill="var({fill})"/>',
+        f'<title>{as_text(hint)}</title><rect width="100%" height="100%" rx="6" fill="var({fill})"/>',
         '<circle cx="12" cy="13" r="3.5" fill="var(--bad)"/>' if box.broken else "",
         f'<svg x="-{room}"><text x="{indent}" y="17.5" font-weight="{600 if is_folder else 400}"'
-        f' fill="var({"--quiet" if box.is_rest else "--ink"})">{_text(box.label)}</text></svg>',
+        f' fill="var({"--quiet" if box.is_rest else "--ink"})">{as_text(box.label)}</text></svg>',
     ]
     if is_folder:
         share = 100 * box.pages / all_pages

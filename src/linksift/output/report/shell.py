@@ -58,14 +58,14 @@ def page(title: str, sections: Iterable[str], *, footer: str = "") -> str:
 <meta name="referrer" content="no-referrer">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>{_text(title)}</title>
+<title>{as_text(title)}</title>
 <style>{style}</style>
 </head>
 <body>
-<header><p class="brand">link<b>sift</b></p><h1>{_text(title)}</h1></header>
+<header><p class="brand">link<b>sift</b></p><h1>{as_text(title)}</h1></header>
 <main>
 {"".join(sections)}</main>
-<footer>{_text(footer)}</footer>
+<footer>{as_text(footer)}</footer>
 <script type="module">{script}</script>
 </body>
 </html>
@@ -75,7 +75,7 @@ def page(title: str, sections: Iterable[str], *, footer: str = "") -> str:
 def totals(figures: Iterable[Total]) -> str:
     """Return a row of large numbers."""
     cards = (
-        f'<div class="card {tone if value else ""}"><dt>{_text(label)}</dt><dd>{_figure(value)}</dd></div>'
+        f'<div class="card {tone if value else ""}"><dt>{as_text(label)}</dt><dd>{_figure(value)}</dd></div>'
         for label, value, tone in figures
     )
     return f'<dl class="totals">{"".join(cards)}</dl>\n'
@@ -89,20 +89,20 @@ def bar_chart(heading: str, counts: Mapping[str, int], *, filters: str = "") -> 
     largest = Counter(counts).most_common(_MOST_BARS)
     if not largest:
         return ""
-    opening = f'button type="button" data-filters="{_text(filters)}"' if filters else "div"
+    opening = f'button type="button" data-filters="{as_text(filters)}"' if filters else "div"
     bars = (
-        f'<li><{opening} class="bar"><bdi>{_text(label)}</bdi><svg aria-hidden="true">'
+        f'<li><{opening} class="bar"><bdi>{as_text(label)}</bdi><svg aria-hidden="true">'
         f'<rect width="{100 * count / (largest[0][1] or 1):.1f}%" height="100%" rx="3"/></svg>'
         f"<span>{count:,}</span></{opening.split()[0]}></li>"
         for label, count in largest
     )
     aside = f"top {len(largest)} of {len(counts):,}" if len(counts) > len(largest) else ""
-    return _section(heading, f'<ol class="bars">{"".join(bars)}</ol>', aside)
+    return section(heading, f'<ol class="bars">{"".join(bars)}</ol>', aside)
 
 
 def paragraph(heading: str, text: str, *, tone: Tone = "") -> str:
     """Return a section that only says something, such as that there is nothing to list."""
-    return _section(heading, f'<p class="saying {tone}">{_text(text)}</p>')
+    return section(heading, f'<p class="saying {tone}">{as_text(text)}</p>')
 
 
 def table(
@@ -117,7 +117,7 @@ def table(
     # Without "<", nothing can end the script element or open a comment in it.
     encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     fallback = '<noscript><p class="saying">This table needs JavaScript.</p></noscript>'
-    return _section(heading, f'{fallback}<script type="application/json">{encoded}</script>')
+    return section(heading, f'{fallback}<script type="application/json">{encoded}</script>')
 
 
 def asset(name: str) -> str:
@@ -125,9 +125,9 @@ def asset(name: str) -> str:
     return files("linksift.output.report").joinpath(name).read_text("utf-8")
 
 
-def _section(heading: str, body: str, aside: str = "") -> str:
-    top = f'<div class="top"><h2>{_text(heading)}</h2><span class="count" role="status">{aside}</span></div>'
-    return f'<section class="card" aria-label="{_text(heading)}">{top}{body}</section>\n'
+def section(heading: str, body: str, aside: str = "") -> str:
+    top = f'<div class="top"><h2>{as_text(heading)}</h2><span class="count" role="status">{aside}</span></div>'
+    return f'<section class="card" aria-label="{as_text(heading)}">{top}{body}</section>\n'
 
 
 def _encoded(cell: Cell | str | int | None) -> object:
@@ -136,13 +136,13 @@ def _encoded(cell: Cell | str | int | None) -> object:
     return safe.terminal(cell) if isinstance(cell, str) else cell
 
 
-def _text(text: str) -> str:
+def as_text(text: str) -> str:
     """Direction controls are spelled out, as on a terminal, since they could turn an address round."""
     return html.escape(safe.terminal(text))
 
 
 def _figure(value: int | str) -> str:
-    return _text(value) if isinstance(value, str) else f"{value:,}"
+    return as_text(value) if isinstance(value, str) else f"{value:,}"
 
 
 def _digest(source: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from linksift.errors import FormatError
-from linksift.formats.json import note_flaw, value_links
-from linksift.formats.json_syntax import Span, Step, Strings, string_at, unescaped
+from linksift.formats.json.reader import note_flaw, value_links
+from linksift.formats.json.syntax import Span, Step, Strings, string_at, unescaped
 from linksift.formats.reading import Content, Reading
 from linksift.formats.registry import reader_for
 from linksift.formats.values import html_links, prose_links

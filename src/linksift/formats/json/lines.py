@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from linksift.formats.json import links_in
-from linksift.formats.json_syntax import Strings
+from linksift.formats.json.reader import links_in
+from linksift.formats.json.syntax import Strings
 from linksift.formats.reading import Content, Reading
 from linksift.formats.text.window import Window, worth_yielding
 from linksift.formats.values import may_hold_link_when_unescaped

@@ -1,7 +1,7 @@
 """JSON: the links in string values, each with the value's path as its part."""
 
 from linksift.errors import FormatError
-from linksift.formats.json_syntax import Span, Strings, string_at
+from linksift.formats.json.syntax import Span, Strings, string_at
 from linksift.formats.reading import Content, Reading
 from linksift.formats.values import is_url, may_hold_link_when_unescaped, prose_links, text_links, whole_link
 from linksift.formats.xml.references import escape_whole_url
