@@ -1,16 +1,16 @@
 """Find dead links."""
 
 import os
-from collections.abc import AsyncGenerator, Iterable, Iterator, Mapping
+from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
-from itertools import chain, groupby
+from itertools import groupby
 
 from linksift.checking.checker import DEFAULT_CACHE_AGE, Checker
 from linksift.checking.results import CheckResult, Status
 from linksift.checking.rules import Codes, Rules
 from linksift.checking.skips import whole_text
 from linksift.limits import DEFAULT_LIMITS, Limits
-from linksift.model import Document, Link
+from linksift.model import Link
 from linksift.net.policy import Policy
 from linksift.selection import Patterns
 from linksift.sources import is_url

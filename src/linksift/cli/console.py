@@ -23,7 +23,7 @@ FAILED = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 GIVES_VERDICT = "linksift.gives_verdict"
-"""The key in the context\'s `meta` by which a command says that this run can find something."""
+"""The key in the context's `meta` by which a command says that this run can find something."""
 
 _COLOURS = {"error": "31", "warning": "33"}
 

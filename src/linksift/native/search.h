@@ -86,6 +86,7 @@ LS_RARE Py_ssize_t ls_find_slowly(PyObject *data, Py_ssize_t at, Py_ssize_t end,
 }
 
 LS_INLINE Py_ssize_t ls_find_outside(PyObject *data, Py_ssize_t at, Py_ssize_t end, int low, int high, LS_SIX) {
+    if (low < 1 || high < low) return ls_find_slowly(data, at, end, low, high, a, b, c, d, e, f);
     LS_RETURN_FIRST(0, ls_or(ls_at_least(ls_subtract(here, ls_splat(low)), high - low + 1), LS_ANY_OF_SIX))
     return ls_find_slowly(data, at, end, low, high, a, b, c, d, e, f);
 }

@@ -82,7 +82,7 @@ def find6(data: bytes, start: int, end: int, a: int, b: int, c: int, d: int, e: 
 def find_outside(
     data: bytes, start: int, end: int, low: int, high: int, a: int, b: int, c: int, d: int, e: int, f: int
 ) -> int:
-    """Find a byte that is below `low`, above `high`, or one of six. `low` is not zero."""
+    """Find a byte that is below `low`, above `high`, or one of six."""
     return _first(_outside_range(low, high, (a, b, c, d, e, f)), data, start, end)
 
 

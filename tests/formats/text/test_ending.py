@@ -14,7 +14,8 @@ PUNCTUATION = r"""
 BRACKETS = """
     (⸠http://a.com/b_(c)⸡), [⸠http://a.com/?b[]=1⸡] {⸠http://a.com/{id}/b⸡} ⸠http://a.com/b⸡( c)
     ⸠http://a.com/(b/c⸡) ⸠http://a.com/?(b=c⸡) ⸠http://a.com/?(b/c)⸡ ⸠http://a.com/#(b=c/d)⸡ ⸠http://a.com/[(b⸡])
-    [⸠http://a.com/b⸡](⸠http://a.com/c⸡) [url=⸠http://a.com/b⸡]c[/url] [img]⸠http://a.com/b.png⸡[/img] [⸠http://a.com/b⸡|c d]
+    [⸠http://a.com/b⸡](⸠http://a.com/c⸡) [url=⸠http://a.com/b⸡]c[/url]
+    [img]⸠http://a.com/b.png⸡[/img] [⸠http://a.com/b⸡|c d]
 """
 QUOTES = """
     f('⸠http://a.com/b⸡','c') '⸠http://a.com/Baker's⸡' '⸠http://a.com/?b=⸡'+c ⸠http://a.com/?b='c'⸡

@@ -29,6 +29,7 @@ cdef class Host:
     cdef void _leave_next_scheme(self)
     @cython.locals(data=bytes, last=Py_ssize_t, end=Py_ssize_t)
     cdef void _leave_next_word(self)
+    cdef bint _is_dash(self, Py_ssize_t at) except -1
     @cython.locals(data=bytes, last=Py_ssize_t, is_word=bint)
     cdef void _leave_next_sentence(self)
     @cython.locals(at=Py_ssize_t, longest=Py_ssize_t)

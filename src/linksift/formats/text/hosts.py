@@ -123,19 +123,16 @@ class Host:
             return
         if end == last:
             self.end = self._unspaced_tld_end()
-        elif (
-            characters.byte(data, end) >= 0x80
-            or (data.startswith(b"--", end) and tlds.is_tld(data[last:end]))
-            or self._is_compound(end)
-        ):
+        elif characters.byte(data, end) >= 0x80 or self._is_dash(end):
             self.end = end
 
-    def _is_compound(self, hyphen: int) -> bool:
-        """Tell whether the host is the first half of a word, as in `an example.com-based shop`."""
+    def _is_dash(self, at: int) -> bool:
+        """Tell whether the sentence goes on at `at`: `example.ch--or not`, `an example.com-based shop`."""
         data = self.data
-        if characters.byte(data, hyphen) != ord("-") or characters.byte(data, self.end) in b"/:":
-            return False
-        return data[self.last : hyphen] in CLASSIC_TLDS
+        if data.startswith(b"--", at):
+            return tlds.is_tld(data[self.last : at])
+        is_hyphen = characters.byte(data, at) == ord("-") and characters.byte(data, self.end) not in b"/:"
+        return is_hyphen and data[self.last : at] in CLASSIC_TLDS
 
     def _leave_next_sentence(self) -> None:
         """Give back a capitalised word after a host that is whole without it: `example.com.Then`."""
