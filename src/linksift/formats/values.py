@@ -1,6 +1,7 @@
 """The links in one value of a structured file: an XML text, a JSON string, a cell."""
 
 import re
+from urllib.parse import quote
 
 from linksift.formats import text as prose
 from linksift.formats.detection.looks import has_html
@@ -10,7 +11,7 @@ from linksift.model import Kind, Link
 from linksift.model.link import new_link, set_text, set_url
 from linksift.model.origin import Role
 from linksift.model.text import Text
-from linksift.urls.resolver import parse_url
+from linksift.urls.resolver import parse_url, trim
 
 # Every address has one of these, and most words, numbers and dates have none.
 _HINT = r"[.:@\[](?:[^\s\d]|(?<=[A-Za-z].)\d|(?<=@)\d|\d+\.\d)"
@@ -29,6 +30,14 @@ MAX_DEPTH = 1000
 def is_url(value: bytes) -> bool:
     """Tell whether a value is one absolute URL and nothing else, so that no guess at its end is needed."""
     return bool(_URL.fullmatch(value)) and not (value.count(b"://") > 1 and _LIST_OF_URLS.match(value))
+
+
+def escape_whole_url(url: str) -> str:
+    """Percent-encode what would make prose of a value that is a link only by its look."""
+    if is_url(url.encode("utf-8", "replace")):
+        return url
+    url = re.sub(r"[,;](?=\w+://)", lambda mark: quote(mark[0]), parse_url(url) or trim(url))
+    return re.sub(r"[\0-~]", lambda found: found[0] if is_url(f"tel:{found[0]}".encode()) else quote(found[0]), url)
 
 
 def whole_link(value: Text, role: Role, reading: Reading, text: str | None = None) -> Link:

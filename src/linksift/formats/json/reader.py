@@ -3,8 +3,14 @@
 from linksift.errors import FormatError
 from linksift.formats.json.syntax import Span, Strings, string_at
 from linksift.formats.reading import Content, Reading
-from linksift.formats.values import is_url, may_hold_link_when_unescaped, prose_links, text_links, whole_link
-from linksift.formats.xml.references import escape_whole_url
+from linksift.formats.values import (
+    escape_whole_url,
+    is_url,
+    may_hold_link_when_unescaped,
+    prose_links,
+    text_links,
+    whole_link,
+)
 from linksift.formats.xml.vocabulary import is_identifier
 from linksift.model import Document, Kind, Link
 from linksift.model.origin import Role

@@ -4,10 +4,17 @@ import re
 
 from linksift.formats import css
 from linksift.formats.reading import Reading
-from linksift.formats.values import is_url, may_hold_link_when_unescaped, prose_links, text_links, whole_link
+from linksift.formats.values import (
+    escape_whole_url,
+    is_url,
+    may_hold_link_when_unescaped,
+    prose_links,
+    text_links,
+    whole_link,
+)
 from linksift.formats.xml import vocabulary
 from linksift.formats.xml.element import Element
-from linksift.formats.xml.references import Values, escape_whole_url
+from linksift.formats.xml.references import Values
 from linksift.formats.xml.syntax import Attribute
 from linksift.model import Kind, Link
 from linksift.model.link import set_rel

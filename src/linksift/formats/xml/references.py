@@ -4,15 +4,12 @@ import html
 import re
 from functools import partial
 from html.entities import html5
-from urllib.parse import quote
 
 from linksift.errors import LimitError, RewriteError
 from linksift.formats.reading import Reading
-from linksift.formats.values import is_url
 from linksift.formats.xml.syntax import Attribute
 from linksift.limits import MIB
 from linksift.model.text import Escaper, ExcerptBuilder, Text, excerpt
-from linksift.urls.resolver import parse_url, trim
 
 _REFERENCE = rb"&(#[0-9]{1,8}|#[xX][0-9A-Fa-f]{1,8}|[A-Za-z_\x80-\xff][\w.:\x80-\xff-]{0,200});"
 _IN_ATTRIBUTE = re.compile(_REFERENCE)
@@ -57,14 +54,6 @@ def _escape_attribute(utf8: bytes, attribute: Attribute, url: str) -> str:
         raise RewriteError("the quotes of this attribute do not pair, so a new value could move the tag's end")
     # Without a closing quote, a final slash would close the element.
     return re.sub(r"/\Z", "&#47;", _escape("\"' \t\r\n", url))
-
-
-def escape_whole_url(url: str) -> str:
-    """Percent-encode what would make prose of a value that is a link only by its look."""
-    if is_url(url.encode("utf-8", "replace")):
-        return url
-    url = re.sub(r"[,;](?=\w+://)", lambda mark: quote(mark[0]), parse_url(url) or trim(url))
-    return re.sub(r"[\0-~]", lambda found: found[0] if is_url(f"tel:{found[0]}".encode()) else quote(found[0]), url)
 
 
 _ESCAPE_TEXT: Escaper = partial(_escape, "\r")
