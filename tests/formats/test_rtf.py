@@ -126,3 +126,8 @@ WORDS = (
 def test_any_order_of_words_is_read(words):
     with suppress(FormatError):
         linksift.parse(r"{\rtf1 " + "".join(words))
+
+
+def test_endnotes_are_counted_apart_from_footnotes():
+    document = rb"{\rtf1 a{\*\footnote\ftnalt https://example.com/1}b{\footnote https://example.com/2}}"
+    assert [link.part for link in linksift.extract(document)] == ["endnote 1", "footnote 1"]

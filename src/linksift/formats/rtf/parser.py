@@ -193,6 +193,8 @@ class _Parser:
             self._write(words.CHARACTERS[name])
         elif name in words.STORIES:
             group.passage, group.sink = self._new_passage(words.STORIES[name]), None
+        elif name == "ftnalt":
+            self._make_endnote()
         elif name in words.PROPERTIES:
             group.sink = self._contents.properties[name] = []
         elif name in words.CONTAINERS:
@@ -211,6 +213,13 @@ class _Parser:
         passage = Passage(f"{kind} {self._counts[kind]}")
         self._contents.passages.append(passage)
         return passage
+
+    def _make_endnote(self) -> None:
+        """An endnote is written as a footnote that begins with this word."""
+        note = self._passage()
+        if note.name == f"footnote {self._counts['footnote']}":
+            self._counts.update(footnote=-1, endnote=1)
+            note.name = f"endnote {self._counts['endnote']}"
 
     def _end_paragraph(self) -> None:
         ended = self._paragraph
