@@ -11,6 +11,7 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 SOURCE = Path("src")
+TRANSLATIONS = Path("build", "cython")
 NATIVE = SOURCE / "linksift" / "native"
 # The C types come from the .pxd files, and locals take theirs from what is assigned to them. The
 # annotations are for mypy. Bounds checks stay on.
@@ -19,6 +20,21 @@ DIRECTIVES = {"language_level": 3, "annotation_typing": False, "infer_types": Tr
 # Cython has this directive only as a decorator, which plain Python could not import.
 get_directive_defaults()["no_gc"] = True
 GCC_FLAGS = ["-O3", "-g0", "-fno-plt", "-finline-limit=1000"]
+# These gain a tenth from becoming one function each. The others would only take longer to compile.
+INLINED_WHOLE = ("tokenizer", "resolver")
+INLINING_FLAGS = ["-finline-limit=20000", "--param=inline-unit-growth=300", "--param=large-function-growth=2000"]
+
+
+def compiler_flags(module: str) -> list[str]:
+    if sys.platform == "win32":
+        return []
+    return GCC_FLAGS + INLINING_FLAGS if module in INLINED_WHOLE else GCC_FLAGS
+
+
+def declarations_changed() -> bool:
+    """Cython does not follow `from package cimport module`, and would keep C that no longer fits."""
+    translated = min((path.stat().st_mtime for path in TRANSLATIONS.rglob("*.c")), default=0)
+    return any(path.stat().st_mtime > translated for path in SOURCE.rglob("*.pxd"))
 
 
 def extension(declarations: Path) -> Extension:
@@ -27,7 +43,7 @@ def extension(declarations: Path) -> Extension:
         [declarations.with_suffix(".py").as_posix()],
         include_dirs=[NATIVE.as_posix()],
         depends=[header.as_posix() for header in NATIVE.glob("*.h")],
-        extra_compile_args=[] if sys.platform == "win32" else GCC_FLAGS,
+        extra_compile_args=compiler_flags(declarations.stem),
     )
 
 
@@ -38,7 +54,8 @@ def extensions() -> list[Extension]:
     hot = [path for path in sorted(SOURCE.rglob("*.pxd")) if path.parent != NATIVE and path.stem != "__init__"]
     return cythonize(
         [extension(path) for path in hot],
-        build_dir="build/cython",
+        build_dir=TRANSLATIONS.as_posix(),
+        force=declarations_changed(),
         include_path=[SOURCE.as_posix()],
         compiler_directives=DIRECTIVES,
     )

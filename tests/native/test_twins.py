@@ -22,6 +22,8 @@ PRIMITIVES = {found[2]: found for found in DECLARATION.finditer((NATIVE / "searc
 # For each of Cython's types: its C type, and its letter for parsing and building values.
 C_TYPES = {
     "bytes": ("PyObject *", "S"),
+    "const char*": ("const char *", "y"),
+    "bytearray": ("PyObject *", "Y"),
     "str": ("PyObject *", "N"),
     "Py_ssize_t": ("Py_ssize_t", "n"),
     "int": ("int", "i"),
@@ -54,13 +56,13 @@ FAR = 2**62
 
 def wrapper(declaration):
     result, name, function, parameters = declaration.groups()
-    types, names = zip(*(parameter.split() for parameter in parameters.split(",")), strict=True)
+    types, names = zip(*(parameter.strip().rsplit(" ", 1) for parameter in parameters.split(",")), strict=True)
     return WRAPPER.format(
         name=name,
         variables=" ".join(f"{C_TYPES[type][0]} {name};" for type, name in zip(types, names, strict=True)),
         letters="".join(C_TYPES[type][1] for type in types),
         addresses=", ".join(f"&{name}" for name in names),
-        result=C_TYPES[result][1],
+        result="N" if result == "bytes" else C_TYPES[result][1],
         function=function,
         names=", ".join(names),
     )
@@ -111,14 +113,14 @@ def some_arguments(chance, name):
     size = len(data)
     start = chance.choice((0, 0, chance.randint(-2, size + 2), chance.randint(0, size), -FAR, FAR))
     end = chance.choice((size, size, chance.randint(0, size + 20), max(0, start) + chance.randrange(35), FAR))
-    word = data[max(0, start) :][: chance.randrange(12)]
+    word = data[max(0, start) :][: chance.randrange(12)].partition(b"\0")[0]
     values = {
         **TABLES,
         "data": data,
         "start": start,
         "at": start,
         "end": end,
-        "low": chance.choice(b"\x01 !A"),
+        "low": chance.choice(b"\0\x01 !A"),
         "high": chance.choice(b"z~\x7f\x80\xff"),
         "mask": chance.choice((1, 2, 3, 128, 131)),
         "prefix": chance.choice((b"", b"https:")),
@@ -128,12 +130,22 @@ def some_arguments(chance, name):
     return [values[name] if name in values else chance.choice(data[-20:] + BYTES[:12]) for name in parameters]
 
 
-@pytest.mark.parametrize("name", PRIMITIVES)
+@pytest.mark.parametrize("name", sorted(PRIMITIVES.keys() - {"append"}))
 def test_a_primitive_gives_what_its_twin_gives(probe, name):
     chance = random.Random(name)
     for _ in range(1500):
         arguments = some_arguments(chance, name)
         assert getattr(probe, name)(*arguments) == getattr(search, name)(*arguments), arguments
+
+
+def test_append_adds_what_its_twin_adds(probe):
+    chance = random.Random("append")
+    compiled, plain = bytearray(), bytearray()
+    for _ in range(300):
+        arguments = some_arguments(chance, "cut")
+        probe.append(compiled, *arguments)
+        search.append(plain, *arguments)
+    assert compiled == plain != b""
 
 
 def test_no_declaration_is_overlooked():

@@ -9,8 +9,8 @@ from linksift.formats.encodings import Declared, decode
 from linksift.formats.options import Options
 from linksift.limits import MIB
 from linksift.model import Document, Kind, Link
-from linksift.model.origin import Place
-from linksift.model.text import Escaper, Text
+from linksift.model.origin import PLAIN, Markup, Place
+from linksift.model.text import Text
 
 Content = str | bytes | Text
 """A document as the user passed it, or as the `Text` that another reader found it in."""
@@ -56,11 +56,9 @@ class Reading:
             return content.encode("utf-8", "replace")
         return content.utf8 if isinstance(content, Text) else content
 
-    def place(
-        self, text: Text, describe: Callable[[bytes, int, int], str] | None = None, escapers: tuple[Escaper, ...] = ()
-    ) -> Place:
+    def place(self, text: Text, markup: Markup = PLAIN) -> Place:
         """Return the place for links that are found in `text`."""
-        return Place(text, self.source, self.part, self.page, self.packed, describe, escapers)
+        return Place(text, self.source, self.part, self.page, self.packed, markup)
 
     def link(
         self,

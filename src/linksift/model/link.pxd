@@ -8,18 +8,18 @@ from linksift.native cimport search
 @cython.final
 cdef class Link:
     cdef str _url, _raw, _text
-    cdef tuple _rel, _position
+    cdef tuple _rel
     cdef Role _role
     cdef Place _place
     cdef Py_ssize_t _start, _end, _text_start, _text_end
-    cdef bint _absolute
+    cdef bint _absolute, _text_in_attribute
 
 
 @cython.locals(link=Link)
 cpdef Link new_link(Place place, Role role, Py_ssize_t start, Py_ssize_t end, str raw=*)
-cpdef void set_url(Link link, str resolved)
+cpdef int set_url(Link link, str resolved) except -1
 cpdef void set_text(Link link, str text) noexcept
-cpdef void set_text_span(Link link, Py_ssize_t start, Py_ssize_t end) noexcept
+cpdef void set_text_span(Link link, Py_ssize_t start, Py_ssize_t end, bint in_attribute) noexcept
 cpdef void set_rel(Link link, tuple rel) noexcept
 cpdef tuple span_of(Link link)
 cpdef Text text_of(Link link)

@@ -31,13 +31,13 @@ class Link:
         "_absolute",
         "_end",
         "_place",
-        "_position",
         "_raw",
         "_rel",
         "_role",
         "_start",
         "_text",
         "_text_end",
+        "_text_in_attribute",
         "_text_start",
         "_url",
     )
@@ -72,8 +72,9 @@ class Link:
         self._rel: tuple[str, ...] | None = tuple(rel)
         self._role = Role(Kind(kind), element, attribute)
         self._place = Place(_NO_TEXT, source, part, page, True)
-        self._position: tuple[int | None, ...] | None = (start, end, line, column)
+        self._place.position = (start, end, line, column)
         self._start = self._end = self._text_start = self._text_end = 0
+        self._text_in_attribute = False
 
     @property
     def url(self) -> str:
@@ -96,13 +97,11 @@ class Link:
     def text(self) -> str:
         """What a reader sees: the anchor text, an image's `alt`, or the address itself in prose."""
         if self._text is None:
-            place = self._place
             if self._text_start == self._text_end:
                 self._text = ""
-            elif place.describe is None:
-                self._text = search.decode(place.text.utf8, self._text_start, self._text_end)
             else:
-                self._text = place.describe(place.text.utf8, self._text_start, self._text_end)
+                data = self._place.text.utf8
+                self._text = self._place.markup.shown(data, self._text_start, self._text_end, self._text_in_attribute)
         return self._text
 
     @property
@@ -185,7 +184,7 @@ class Link:
         return values
 
     def _given(self, index: int) -> int | None:
-        return (self._position or _NO_POSITION)[index]
+        return (self._place.position or _NO_POSITION)[index]
 
     def _values(self) -> tuple[Any, ...]:
         return tuple([getattr(self, name) for name in STORED_FIELDS])
@@ -223,9 +222,12 @@ def new_link(place: Place, role: Role, start: int, end: int, raw: str | None = N
     link._role = role
     link._start = start
     link._end = end
-    link._raw = raw
-    link._text = link._rel = link._position = None
-    link._text_start = link._text_end = 0
+    if not search.IS_COMPILED:  # A compiled object starts out so.
+        link._raw = link._text = link._rel = None
+        link._text_start = link._text_end = 0
+        link._text_in_attribute = False
+    if raw is not None:
+        link._raw = raw
     return link
 
 
@@ -240,10 +242,11 @@ def set_text(link: Link, text: str) -> None:
     link._text = text
 
 
-def set_text_span(link: Link, start: int, end: int) -> None:
+def set_text_span(link: Link, start: int, end: int, in_attribute: bool) -> None:
     """Say where a new link's visible text is written, so that it is worked out only if needed."""
     link._text_start = start
     link._text_end = end
+    link._text_in_attribute = in_attribute
 
 
 def set_rel(link: Link, rel: tuple[str, ...]) -> None:
@@ -280,7 +283,7 @@ def escape_for(link: Link, url: str) -> str:
 def with_url(link: Link, url: str) -> Link:
     """Return the same occurrence with another `url`, such as a cleaned one; `raw` stays."""
     twin = new_link(link._place, link._role, link._start, link._end, link._raw)
-    twin._text, twin._text_start, twin._text_end = link._text, link._text_start, link._text_end
-    twin._rel, twin._position = link._rel, link._position
-    twin._url, twin._absolute = url, link._absolute
+    twin._text = link._text
+    set_text_span(twin, link._text_start, link._text_end, link._text_in_attribute)
+    twin._url, twin._absolute, twin._rel = url, link._absolute, link._rel
     return twin

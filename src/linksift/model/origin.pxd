@@ -1,6 +1,7 @@
 cimport cython
 
 from linksift.model.text cimport Text
+from linksift.native cimport search
 
 
 @cython.final
@@ -10,12 +11,17 @@ cdef class Role:
     cdef readonly tuple escapers
 
 
+cdef class Markup:
+    cpdef str shown(self, bytes data, Py_ssize_t start, Py_ssize_t end, bint in_attribute)
+
+
 @cython.final
 cdef class Place:
     cdef readonly Text text
     cdef readonly str source, part, page
     cdef readonly bint packed
-    cdef readonly object describe
+    cdef readonly Markup markup
     cdef readonly tuple escapers
+    cdef public tuple position
 
     cpdef Place escaping(self, tuple escapers)

@@ -1,9 +1,8 @@
 """What many links of a document have in common, kept once."""
 
-from collections.abc import Callable
-
 from linksift.model.kind import Kind
 from linksift.model.text import Escaper, Text
+from linksift.native import search
 
 
 class Role:
@@ -16,11 +15,22 @@ class Role:
         self.escapers = escapers
 
 
+class Markup:
+    """How the visible text of a link is written. This is plain text; a format with tags has a subclass."""
+
+    def shown(self, data: bytes, start: int, end: int, in_attribute: bool) -> str:
+        """Return what a reader sees of `data[start:end]`."""
+        return search.decode(data, start, end)
+
+
+PLAIN = Markup()
+
+
 class Place:
     """The text and the document that links stand in.
 
     Links of a `packed` place have no position, since the user's bytes do not hold the text as it is.
-    `describe` turns a link's span of markup into its visible text; without it the span is the text.
+    A link that was made from values has such a place to itself, with its `position` as it was given.
     `escapers` apply after those of a link's role.
     """
 
@@ -31,7 +41,7 @@ class Place:
         part: str,
         page: str | None,
         packed: bool,
-        describe: Callable[[bytes, int, int], str] | None = None,
+        markup: Markup = PLAIN,
         escapers: tuple[Escaper, ...] = (),
     ) -> None:
         self.text = text
@@ -39,9 +49,10 @@ class Place:
         self.part = part
         self.page = page
         self.packed = packed
-        self.describe = describe
+        self.markup = markup
         self.escapers = escapers
+        self.position: tuple[int | None, ...] | None = None
 
     def escaping(self, escapers: tuple[Escaper, ...]) -> "Place":
         """Return the same place with other escapers."""
-        return Place(self.text, self.source, self.part, self.page, self.packed, self.describe, escapers)
+        return Place(self.text, self.source, self.part, self.page, self.packed, self.markup, escapers)

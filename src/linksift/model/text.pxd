@@ -3,7 +3,7 @@ cimport cython
 from linksift.native cimport search
 
 cdef Py_ssize_t BLOCK
-cdef int IN_LINE
+cdef int IN_LINE, AT_BITS
 cdef bytes _CLASSES
 
 
@@ -12,12 +12,12 @@ cdef class Text:
     cdef readonly str encoding
     cdef readonly Py_ssize_t offset
     cdef Py_ssize_t _first_line, _first_column
-    cdef tuple _furthest
+    cdef long long _furthest
     cdef list _breaks_before, _characters_before
 
     cpdef Py_ssize_t start(self, Py_ssize_t at) except -1
     cpdef Py_ssize_t end(self, Py_ssize_t at) except -1
-    @cython.locals(start=Py_ssize_t, before=Py_ssize_t)
+    @cython.locals(start=Py_ssize_t, before=cython.longlong)
     cpdef Py_ssize_t line(self, Py_ssize_t at) except -1
     @cython.locals(line_start=Py_ssize_t)
     cpdef Py_ssize_t column(self, Py_ssize_t at) except -1

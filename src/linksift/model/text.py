@@ -14,6 +14,7 @@ Escaper = Callable[[str], str]
 """Writes a URL so that it reads back unchanged from one kind of place, or raises `RewriteError`."""
 
 BLOCK = 256
+AT_BITS = 30
 IN_LINE = 1
 _CLASSES = class_table({IN_LINE: all_but(b"\r\n")})
 
@@ -29,7 +30,7 @@ class Text:
         self.offset = offset
         self._first_line = line
         self._first_column = column
-        self._furthest = (0, 0)
+        self._furthest = 0
         self._breaks_before: list[int] | None = None
         self._characters_before: list[int] | None = None
 
@@ -44,12 +45,13 @@ class Text:
     def line(self, at: int) -> int:
         """Return the line that byte `at` is on."""
         # Links are mostly asked in order, and counting on from the furthest one needs no totals.
-        start, before = self._furthest
-        if at < start:
+        furthest = self._furthest  # Two numbers in one, so that no thread sees half an update.
+        start, before = furthest & ((1 << AT_BITS) - 1), furthest >> AT_BITS
+        if not start <= at < 1 << AT_BITS:
             start, before = at // BLOCK * BLOCK, self._line_totals()[at // BLOCK]
             return self._first_line + before + search.count_line_breaks(self.utf8, start, at)
         before += search.count_line_breaks(self.utf8, start, at)
-        self._furthest = at, before
+        self._furthest = before << AT_BITS | at
         return self._first_line + before
 
     def column(self, at: int) -> int:
@@ -173,7 +175,7 @@ class ExcerptBuilder:
 
     def copy(self, start: int, end: int) -> None:
         """Take the parent's `utf8[start:end]` as it is."""
-        self.replace(start, end, self._parent.utf8[start:end])
+        self.replace(start, end, search.cut(self._parent.utf8, start, end))
 
     def replace(self, start: int, end: int, utf8: bytes) -> None:
         """Put `utf8` for the parent's `utf8[start:end]`, such as `&` for `&amp;`."""
@@ -206,7 +208,7 @@ def widen(data: bytes, characters: list[bytes]) -> bytes:
     start = 0
     while start < len(data):
         at = search.skip_ascii(data, start, len(data))
-        utf8 += data[start:at]
+        search.append(utf8, data, start, at)
         if at < len(data):
             utf8 += characters[data[at]]
         start = at + 1

@@ -35,46 +35,60 @@ LS_INLINE int ls_has_room(PyObject *data, Py_ssize_t at, Py_ssize_t count) {
 
 /* Return from the enclosing function at the first lane for which LANES holds, or `end`. `here` is the
  * vector at `at`, and LANES may read AHEAD bytes beyond it. A vector may reach past the range while it
- * stays inside the buffer, so only the buffer's last bytes are left for a byte-by-byte loop. */
+ * stays inside the buffer, so only the buffer's last bytes are left for a byte-by-byte loop.
+ * A step takes up to VECTORS at once, which makes the end of the loop easier to predict. */
 #if LS_VECTOR
-#define LS_RETURN_FIRST(AHEAD, LANES)                                     \
-    if (LS_LIKELY(at >= 0)) {                                             \
-        Py_ssize_t stop = Py_MIN(end, ls_size(data) - LS_WIDTH - (AHEAD)); \
-        for (; LS_LIKELY(at < stop); at += LS_WIDTH) {                    \
-            const uint8_t *bytes = ls_bytes(data);                        \
-            ls_vector here = ls_load(bytes + at);                         \
-            uint64_t bits = ls_bits(LANES);                               \
-            if (bits) {                                                   \
-                at += ls_first_lane(bits);                                \
-                return at + (AHEAD) < end ? at : end;                     \
-            }                                                             \
-        }                                                                 \
-        if (stop == end) return end;                                      \
+#define LS_RETURN_FIRST(VECTORS, AHEAD, LANES)                                      \
+    if (LS_LIKELY(at >= 0)) {                                                       \
+        const int step = Py_MIN(LS_WIDTH * (VECTORS), 64 / LS_BITS_PER_LANE);       \
+        Py_ssize_t stop = Py_MIN(end, ls_size(data) - step - (AHEAD));              \
+        for (; LS_LIKELY(at < stop); at += step) {                                  \
+            uint64_t bits = 0;                                                      \
+            for (int lane = 0; lane < step; lane += LS_WIDTH) {                     \
+                const uint8_t *bytes = ls_bytes(data) + lane;                       \
+                ls_vector here = ls_load(bytes + at);                               \
+                bits |= ls_bits(LANES) << lane;                                     \
+            }                                                                       \
+            if (bits) {                                                             \
+                at += ls_first_lane(bits);                                          \
+                return at + (AHEAD) < end ? at : end;                               \
+            }                                                                       \
+        }                                                                           \
+        if (stop == end) return end;                                                \
     }
 /* Add the lanes for which LANES holds to `count`, in rounds short enough for 8-bit counters. */
 #define LS_COUNT(AHEAD, LANES)                                                           \
     while (end - at >= LS_WIDTH + (AHEAD)) {                                             \
         Py_ssize_t stop = at + Py_MIN((end - at - (AHEAD)) / LS_WIDTH, 255) * LS_WIDTH;  \
         ls_vector counters = ls_splat(0);                                                \
-        for (; at < stop; at += LS_WIDTH) {                                              \
+        LS_UNROLL for (; at < stop; at += LS_WIDTH) {                                    \
             ls_vector here = ls_load(bytes + at);                                        \
             counters = ls_subtract(counters, LANES);                                     \
         }                                                                                \
         count += ls_sum(counters);                                                       \
     }
+/* Add those of the last, partial vector, where the buffer has room for a whole one. */
+#define LS_COUNT_REST(LANES)                                                             \
+    if (ls_has_room(data, at, LS_WIDTH)) {                                               \
+        ls_vector here = ls_load(bytes + at);                                            \
+        ls_vector inside = ls_load(LS_ONES_THEN_ZEROS + LS_WIDTH - (end - at));          \
+        count += ls_sum(ls_and(inside, LANES));                                          \
+        at = end;                                                                        \
+    }
+static const uint8_t LS_ONES_THEN_ZEROS[2 * LS_WIDTH] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
 #define LS_NEXT ls_load(bytes + at + 1)
-#define LS_EITHER(VECTOR, A, B) ls_or(ls_equal(VECTOR, A), ls_equal(VECTOR, B))
 #else
-#define LS_RETURN_FIRST(AHEAD, LANES)
+#define LS_RETURN_FIRST(VECTORS, AHEAD, LANES)
 #define LS_COUNT(AHEAD, LANES)
+#define LS_COUNT_REST(LANES)
 #endif
 
 LS_INLINE int ls_byte_at(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
-    return at < end && (size_t)at < (size_t)ls_size(data) ? ls_bytes(data)[at] : -1;
+    return LS_LIKELY(at < end) && LS_LIKELY((size_t)at < (size_t)ls_size(data)) ? ls_bytes(data)[at] : -1;
 }
 
 #define LS_SIX int a, int b, int c, int d, int e, int f
-#define LS_ANY_OF_SIX ls_or(ls_or(LS_EITHER(here, a, b), LS_EITHER(here, c, d)), LS_EITHER(here, e, f))
+#define LS_ANY_OF_SIX ls_or(ls_or(ls_either(here, a, b), ls_either(here, c, d)), ls_either(here, e, f))
 
 LS_RARE Py_ssize_t ls_find_slowly(PyObject *data, Py_ssize_t at, Py_ssize_t end, int low, int high, LS_SIX) {
     const uint8_t *bytes = ls_clamp(data, &at, &end);
@@ -86,13 +100,13 @@ LS_RARE Py_ssize_t ls_find_slowly(PyObject *data, Py_ssize_t at, Py_ssize_t end,
 }
 
 LS_INLINE Py_ssize_t ls_find_outside(PyObject *data, Py_ssize_t at, Py_ssize_t end, int low, int high, LS_SIX) {
-    if (low < 1 || high < low) return ls_find_slowly(data, at, end, low, high, a, b, c, d, e, f);
-    LS_RETURN_FIRST(0, ls_or(ls_at_least(ls_subtract(here, ls_splat(low)), high - low + 1), LS_ANY_OF_SIX))
+    if (high < low) return ls_find_slowly(data, at, end, low, high, a, b, c, d, e, f);
+    LS_RETURN_FIRST(1, 0, ls_or(ls_outside(here, low, high), LS_ANY_OF_SIX))
     return ls_find_slowly(data, at, end, low, high, a, b, c, d, e, f);
 }
 
 LS_INLINE Py_ssize_t ls_find6(PyObject *data, Py_ssize_t at, Py_ssize_t end, LS_SIX) {
-    LS_RETURN_FIRST(0, LS_ANY_OF_SIX)
+    LS_RETURN_FIRST(2, 0, LS_ANY_OF_SIX)
     return ls_find_slowly(data, at, end, 0, 0xFF, a, b, c, d, e, f);
 }
 
@@ -116,15 +130,40 @@ LS_INLINE Py_ssize_t ls_find_far(PyObject *data, Py_ssize_t at, Py_ssize_t end, 
 }
 
 LS_INLINE Py_ssize_t ls_find_pair(PyObject *data, Py_ssize_t at, Py_ssize_t end, int first, int a, int b) {
-    LS_RETURN_FIRST(1, ls_and(ls_equal(here, first), LS_EITHER(LS_NEXT, a, b)))
+    LS_RETURN_FIRST(2, 1, ls_and(ls_equal(here, first), ls_either(LS_NEXT, a, b)))
     const uint8_t *bytes = ls_clamp(data, &at, &end);
     for (; at + 1 < end; at++)
         if (bytes[at] == first && (bytes[at + 1] == a || bytes[at + 1] == b)) return at;
     return end;
 }
 
+LS_INLINE Py_ssize_t ls_find_unpaired(PyObject *data, Py_ssize_t at, Py_ssize_t end, int first, int second, int other) {
+    LS_RETURN_FIRST(2, 1, ls_or(ls_and_not(ls_equal(here, first), ls_equal(LS_NEXT, second)), ls_equal(here, other)))
+    const uint8_t *bytes = ls_clamp(data, &at, &end);
+    for (; at + 1 < end; at++)
+        if ((bytes[at] == first && bytes[at + 1] != second) || bytes[at] == other) return at;
+    return end;
+}
+
+LS_INLINE Py_ssize_t ls_find_last(PyObject *data, Py_ssize_t start, Py_ssize_t at, int a, int b) {
+    const uint8_t *bytes = ls_clamp(data, &start, &at);
+#if LS_VECTOR
+    for (; LS_LIKELY(at >= LS_WIDTH); at -= LS_WIDTH) {
+        uint64_t bits = ls_bits(ls_either(ls_load(bytes + at - LS_WIDTH), a, b));
+        if (bits) {
+            at += ls_last_lane(bits) - LS_WIDTH;
+            return at < start ? -1 : at;
+        }
+        if (at - LS_WIDTH <= start) return -1;
+    }
+#endif
+    while (--at >= start)
+        if (bytes[at] == a || bytes[at] == b) return at;
+    return -1;
+}
+
 LS_INLINE Py_ssize_t ls_find_joiner(PyObject *data, Py_ssize_t at, Py_ssize_t end, int a, int b, int c) {
-    LS_RETURN_FIRST(1, ls_and(ls_or(LS_EITHER(here, a, b), ls_equal(here, c)), ls_at_least(LS_NEXT, ' ' + 1)))
+    LS_RETURN_FIRST(2, 1, ls_and(ls_or(ls_either(here, a, b), ls_equal(here, c)), ls_outside(LS_NEXT, 0, ' ')))
     const uint8_t *bytes = ls_clamp(data, &at, &end);
     for (; at + 1 < end; at++)
         if ((bytes[at] == a || bytes[at] == b || bytes[at] == c) && bytes[at + 1] > ' ') return at;
@@ -146,30 +185,27 @@ LS_INLINE Py_ssize_t ls_skip_back(PyObject *data, Py_ssize_t start, Py_ssize_t a
 }
 
 LS_INLINE Py_ssize_t ls_skip_ascii(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
-    LS_RETURN_FIRST(0, ls_at_least(here, 0x80))
+    LS_RETURN_FIRST(2, 0, ls_outside(here, 0, 0x7F))
     const uint8_t *bytes = ls_clamp(data, &at, &end);
     while (at < end && bytes[at] < 0x80) at++;
     return at;
 }
 
-LS_INLINE int ls_starts_with(PyObject *data, Py_ssize_t at, Py_ssize_t end, PyObject *word) {
-    const uint8_t *bytes = ls_clamp(data, &at, &end);
-    Py_ssize_t length = ls_size(word);
-    if (end - at < length) return 0;
-    for (Py_ssize_t i = 0; i < length; i++)
-        if (ls_lower(bytes[at + i]) != ls_bytes(word)[i]) return 0;
+/* Words are C strings, so that the compiler can turn a literal one into a comparison or two. */
+LS_INLINE int ls_fits(PyObject *data, Py_ssize_t at, Py_ssize_t end, const char *word) {
+    Py_ssize_t length = (Py_ssize_t)strlen(word);
+    return ls_has_room(data, at, length) && LS_LIKELY(at + length <= end);
+}
+
+LS_INLINE int ls_starts_with(PyObject *data, Py_ssize_t at, Py_ssize_t end, const char *word) {
+    if (!ls_fits(data, at, end, word)) return 0;
+    for (size_t i = 0, length = strlen(word); i < length; i++)
+        if (ls_lower(ls_bytes(data)[at + i]) != (uint8_t)word[i]) return 0;
     return 1;
 }
 
-LS_INLINE int ls_starts_exactly(PyObject *data, Py_ssize_t at, Py_ssize_t end, PyObject *word) {
-    const uint8_t *bytes = ls_clamp(data, &at, &end), *wanted = ls_bytes(word);
-    Py_ssize_t length = ls_size(word), same = 0;
-    if (end - at < length) return 0;
-    for (; same + 8 <= length; same += 8)
-        if (memcmp(bytes + at + same, wanted + same, 8)) return 0;
-    for (; same < length; same++)
-        if (bytes[at + same] != wanted[same]) return 0;
-    return 1;
+LS_INLINE int ls_starts_exactly(PyObject *data, Py_ssize_t at, Py_ssize_t end, const char *word) {
+    return ls_fits(data, at, end, word) && !memcmp(ls_bytes(data) + at, word, strlen(word));
 }
 
 LS_INLINE Py_ssize_t ls_count_line_breaks(PyObject *data, Py_ssize_t at, Py_ssize_t end) {
@@ -177,6 +213,7 @@ LS_INLINE Py_ssize_t ls_count_line_breaks(PyObject *data, Py_ssize_t at, Py_ssiz
     Py_ssize_t count = 0;
     if (!memchr(bytes + at, '\r', (size_t)(end - at))) {
         LS_COUNT(0, ls_equal(here, '\n'))
+        LS_COUNT_REST(ls_equal(here, '\n'))
         for (; at < end; at++) count += bytes[at] == '\n';
         return count;
     }
@@ -190,6 +227,7 @@ LS_INLINE Py_ssize_t ls_count_characters(PyObject *data, Py_ssize_t at, Py_ssize
     const uint8_t *bytes = ls_clamp(data, &at, &end);
     Py_ssize_t length = end - at, count = 0;
     LS_COUNT(0, ls_equal(ls_and(here, ls_splat(0xC0)), 0x80))
+    LS_COUNT_REST(ls_equal(ls_and(here, ls_splat(0xC0)), 0x80))
     for (; at < end; at++) count += (bytes[at] & 0xC0) == 0x80;
     return length - count;
 }
@@ -217,30 +255,50 @@ LS_INLINE int ls_is_utf8(PyObject *data) {
     return 1;
 }
 
-LS_INLINE PyObject *ls_decode(PyObject *data, Py_ssize_t start, Py_ssize_t end) {
-    const uint8_t *bytes = ls_clamp(data, &start, &end);
-    return PyUnicode_DecodeUTF8((const char *)bytes + start, end - start, "replace");
-}
-
 LS_INLINE PyObject *ls_join_ascii(PyObject *prefix, PyObject *data, Py_ssize_t start, Py_ssize_t end) {
     const uint8_t *bytes = ls_clamp(data, &start, &end);
     Py_ssize_t length = ls_size(prefix);
     PyObject *joined = PyUnicode_New(length + end - start, 127);
     if (!joined) return NULL;
-    if (length) memcpy(PyUnicode_1BYTE_DATA(joined), ls_bytes(prefix), (size_t)length);
-    memcpy(PyUnicode_1BYTE_DATA(joined) + length, bytes + start, (size_t)(end - start));
+    Py_UCS1 *characters = PyUnicode_1BYTE_DATA(joined);
+    if (length) memcpy(characters, ls_bytes(prefix), (size_t)length);
+    memcpy(characters + length, bytes + start, (size_t)(end - start));
     return joined;
+}
+
+LS_INLINE PyObject *ls_decode(PyObject *data, Py_ssize_t start, Py_ssize_t end) {
+    const uint8_t *bytes = ls_clamp(data, &start, &end);
+    if (ls_skip_ascii(data, start, end) == end) return ls_join_ascii(Py_None, data, start, end);
+    return PyUnicode_DecodeUTF8((const char *)bytes + start, end - start, "replace");
+}
+
+LS_INLINE PyObject *ls_cut(PyObject *data, Py_ssize_t start, Py_ssize_t end) {
+    const uint8_t *bytes = ls_clamp(data, &start, &end);
+    return PyBytes_FromStringAndSize((const char *)bytes + start, end - start);
+}
+
+LS_INLINE int ls_append(PyObject *buffer, PyObject *data, Py_ssize_t start, Py_ssize_t end) {
+    const uint8_t *bytes = ls_clamp(data, &start, &end);
+    Py_ssize_t length = ls_size(buffer);
+    if (start == end || buffer == Py_None) return 0;
+    if (PyByteArray_Resize(buffer, length + end - start) < 0) return -1;
+    memcpy(PyByteArray_AS_STRING(buffer) + length, bytes + start, (size_t)(end - start));
+    return 0;
 }
 
 /* The first bytes of a name, eight at most, as a little-endian word. Eight must be readable. */
 LS_INLINE uint64_t ls_word(const uint8_t *name, Py_ssize_t length) {
+    static const uint64_t kept[] = {
+        0, 0xFF, 0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF, UINT64_MAX};
     uint64_t word = 0;
     if (PY_LITTLE_ENDIAN) memcpy(&word, name, 8);
     else for (int i = 0; i < 8; i++) word |= (uint64_t)name[i] << 8 * i;
-    return length < 8 ? word & (((uint64_t)1 << 8 * length) - 1) : word;
+    return word & kept[Py_MIN(length, 8)];
 }
 
 LS_RARE int ls_is_name(const uint8_t *slot, const uint8_t *name, Py_ssize_t length) {
+    Py_ssize_t last = length - 8;
+    if (last > 0 && last <= 8 && !memcmp(slot, name, 8) && !memcmp(slot + last, name + last, 8)) return 1;
     while (length && ls_lower(name[length - 1]) == slot[length - 1]) length--;
     return !length;
 }
@@ -250,9 +308,11 @@ LS_INLINE int ls_probe(const uint8_t *table, const uint8_t *name, Py_ssize_t len
     uint64_t word = ls_word(name, length);
     size_t index = ((word | 0x2020202020202020u) + (uint64_t)length) * 0x9E3779B97F4A7C15u >> 54;
     const uint8_t *slot = table + index * LS_SLOT_SIZE, *end = table + LS_NAME_SLOTS * LS_SLOT_SIZE;
-    for (; slot < end && slot[LS_LONGEST_NAME]; slot += LS_SLOT_SIZE)
+    while (slot[LS_LONGEST_NAME]) {
         if (slot[LS_LONGEST_NAME] == length && ((length <= 8 && ls_word(slot, 8) == word) || ls_is_name(slot, name, length)))
             return slot[LS_SLOT_SIZE - 1];
+        if ((slot += LS_SLOT_SIZE) == end) break;
+    }
     return 0;
 }
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
+IS_COMPILED = False
 _NOT_CONTINUATION = bytes(range(0x80)) + bytes(range(0xC0, 0x100))
 
 # A name table is open-addressed. Each slot holds a name padded with zeros, its length and its number.
@@ -41,10 +42,19 @@ def _outside_range(low: int, high: int, others: tuple[int, ...]) -> re.Pattern[b
     return _any_of((*range(low), *range(high + 1, 0x100), *others))
 
 
+@cache
+def _unpaired(first: int, second: int, other: int) -> re.Pattern[bytes]:
+    return re.compile(rb"\x%02x[^\x%02x]|\x%02x." % (first, second, other), re.DOTALL)
+
+
 def _first(pattern: re.Pattern[bytes], data: bytes, start: int, end: int) -> int:
     start, end = _clamp(data, start, end)
     found = pattern.search(data, start, end)
     return found.start() if found else end
+
+
+def _fits(data: bytes, start: int, end: int, word: bytes) -> bool:
+    return start >= 0 and start + len(word) <= min(end, len(data))
 
 
 def byte_at(data: bytes, at: int, end: int) -> int:
@@ -91,6 +101,17 @@ def find_pair(data: bytes, start: int, end: int, first: int, a: int, b: int) -> 
     return _first(_any_of((first,), _byte_set(bytes((a, b)))), data, start, end)
 
 
+def find_unpaired(data: bytes, start: int, end: int, first: int, second: int, other: int) -> int:
+    """Find, before the range's last byte, `first` where `second` does not follow it, or `other`."""
+    return _first(_unpaired(first, second, other), data, start, end)
+
+
+def find_last(data: bytes, start: int, end: int, a: int, b: int) -> int:
+    """Find the last of either of two bytes, or return -1."""
+    start, end = _clamp(data, start, end)
+    return max(data.rfind(a, start, end), data.rfind(b, start, end))
+
+
 def find_joiner(data: bytes, start: int, end: int, a: int, b: int, c: int) -> int:
     """Find any of three bytes where the next byte is no space and no control character."""
     return _first(_any_of((a, b, c), rb"[^\x00-\x20]"), data, start, end)
@@ -115,15 +136,13 @@ def skip_ascii(data: bytes, start: int, end: int) -> int:
 
 
 def starts_with(data: bytes, start: int, end: int, word: bytes) -> bool:
-    """Tell whether the range begins with the lower-case `word`, in any ASCII case."""
-    start, end = _clamp(data, start, end)
-    return data[start : min(end, start + len(word))].lower() == word
+    """Tell whether the lower-case `word`, which has no NUL, stands at `start`, in any ASCII case."""
+    return _fits(data, start, end, word) and data[start : start + len(word)].lower() == word
 
 
 def starts_exactly(data: bytes, start: int, end: int, word: bytes) -> bool:
-    """Tell whether the range begins with `word`, in the same case."""
-    start, end = _clamp(data, start, end)
-    return data.startswith(word, start, end)
+    """Like `starts_with`, in the same case."""
+    return _fits(data, start, end, word) and data.startswith(word, start)
 
 
 def count_line_breaks(data: bytes, start: int, end: int) -> int:
@@ -145,6 +164,17 @@ def is_utf8(data: bytes) -> bool:
     except UnicodeDecodeError:
         return False
     return True
+
+
+def cut(data: bytes, start: int, end: int) -> bytes:
+    """Return the range. Compiled, it is several times as fast as a slice."""
+    start, end = _clamp(data, start, end)
+    return data[start:end]
+
+
+def append(buffer: bytearray, data: bytes, start: int, end: int) -> None:
+    """Add the range to the end of `buffer`."""
+    buffer += cut(data, start, end)
 
 
 def decode(data: bytes, start: int, end: int) -> str:

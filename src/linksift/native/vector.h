@@ -9,10 +9,14 @@
 #define LS_INLINE static __forceinline
 #define LS_RARE static __declspec(noinline)
 #define LS_LIKELY(condition) (condition)
+#define LS_IS_CONSTANT(value) 0
+#define LS_UNROLL
 #else
 #define LS_INLINE static inline __attribute__((always_inline, unused))
-#define LS_RARE static __attribute__((noinline, unused))
+#define LS_RARE static __attribute__((noinline, pure, unused))
 #define LS_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define LS_IS_CONSTANT(value) __builtin_constant_p(value)
+#define LS_UNROLL _Pragma("GCC unroll 4")
 #endif
 
 #define LS_WIDTH 16
@@ -32,7 +36,10 @@ LS_INLINE ls_vector ls_and(ls_vector a, ls_vector b) { return _mm_and_si128(a, b
 LS_INLINE ls_vector ls_and_not(ls_vector a, ls_vector b) { return _mm_andnot_si128(b, a); }
 LS_INLINE ls_vector ls_subtract(ls_vector a, ls_vector b) { return _mm_sub_epi8(a, b); }
 LS_INLINE ls_vector ls_equal(ls_vector a, int byte) { return _mm_cmpeq_epi8(a, ls_splat(byte)); }
-LS_INLINE ls_vector ls_at_least(ls_vector a, int byte) { return _mm_cmpeq_epi8(_mm_max_epu8(a, ls_splat(byte)), a); }
+/* SSE2 compares with sign, so `low` is first moved to the lowest signed byte. */
+LS_INLINE ls_vector ls_outside(ls_vector a, int low, int high) {
+    return _mm_cmpgt_epi8(_mm_add_epi8(a, ls_splat(0x80 - low)), ls_splat(0x80 - low + high));
+}
 LS_INLINE uint64_t ls_bits(ls_vector lanes) { return (uint32_t)_mm_movemask_epi8(lanes); }
 LS_INLINE int ls_sum(ls_vector a) {
     __m128i halves = _mm_sad_epu8(a, _mm_setzero_si128());
@@ -51,7 +58,9 @@ LS_INLINE ls_vector ls_and(ls_vector a, ls_vector b) { return vandq_u8(a, b); }
 LS_INLINE ls_vector ls_and_not(ls_vector a, ls_vector b) { return vbicq_u8(a, b); }
 LS_INLINE ls_vector ls_subtract(ls_vector a, ls_vector b) { return vsubq_u8(a, b); }
 LS_INLINE ls_vector ls_equal(ls_vector a, int byte) { return vceqq_u8(a, ls_splat(byte)); }
-LS_INLINE ls_vector ls_at_least(ls_vector a, int byte) { return vcgeq_u8(a, ls_splat(byte)); }
+LS_INLINE ls_vector ls_outside(ls_vector a, int low, int high) {
+    return vcgtq_u8(vsubq_u8(a, ls_splat(low)), ls_splat(high - low));
+}
 /* NEON has no movemask; a narrowing shift leaves four bits for each lane. */
 LS_INLINE uint64_t ls_bits(ls_vector lanes) {
     return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(lanes), 4)), 0);
@@ -63,6 +72,13 @@ LS_INLINE int ls_sum(ls_vector a) { return vaddlvq_u8(a); }
 #endif
 
 #if LS_VECTOR
+/* One comparison does for two bytes that differ in one bit, as `<` and `>` do. */
+LS_INLINE ls_vector ls_either(ls_vector lanes, int a, int b) {
+    int differing = a ^ b;
+    if (LS_IS_CONSTANT(differing) && !(differing & (differing - 1))) return ls_equal(ls_or(lanes, ls_splat(differing)), a | b);
+    return ls_or(ls_equal(lanes, a), ls_equal(lanes, b));
+}
+
 /* The first lane that is set in `bits`, which is not zero. */
 LS_INLINE int ls_first_lane(uint64_t bits) {
 #if defined(_MSC_VER)
@@ -71,6 +87,16 @@ LS_INLINE int ls_first_lane(uint64_t bits) {
     return (int)index / LS_BITS_PER_LANE;
 #else
     return __builtin_ctzll(bits) / LS_BITS_PER_LANE;
+#endif
+}
+
+LS_INLINE int ls_last_lane(uint64_t bits) {
+#if defined(_MSC_VER)
+    unsigned long index;
+    _BitScanReverse64(&index, bits);
+    return (int)index / LS_BITS_PER_LANE;
+#else
+    return (63 - __builtin_clzll(bits)) / LS_BITS_PER_LANE;
 #endif
 }
 #endif

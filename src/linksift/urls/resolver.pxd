@@ -2,7 +2,7 @@ cimport cython
 
 from linksift.native cimport search
 
-cdef int SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL, IN_SEGMENT
+cdef int SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL, IN_SEGMENT, PADDING
 cdef bytes _CLASSES, _OPAQUE_SCHEMES
 cdef list _ESCAPED
 
@@ -26,8 +26,9 @@ cdef class Resolver:
 
 cdef Resolver _NO_BASE
 
+cdef bytes _simplified(bytes data, Py_ssize_t start, Py_ssize_t end)
 @cython.locals(start=Py_ssize_t)
-cdef bytes _simplified(bytes value)
+cdef bytes _escaped(bytes value)
 @cython.locals(dots=Py_ssize_t, slash=Py_ssize_t)
 cdef bytes _without_detour(bytes value)
 cdef Py_ssize_t _after_web_scheme(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept

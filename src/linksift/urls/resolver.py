@@ -14,13 +14,14 @@ _PADDING = CONTROLS_AND_SPACE.decode()
 _VISIBLE = bytes(range(0x21, 0x7F))
 
 # The bytes that the parser copies as they are in each part of a URL.
-SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL, IN_SEGMENT = 1, 2, 4, 8, 16, 32, 64
+SCHEME, HOST, PATH, QUERY, FRAGMENT, IN_LABEL, IN_SEGMENT, PADDING = 1, 2, 4, 8, 16, 32, 64, 128
 _CLASSES = class_table(
     {
         SCHEME: LOWER_CASE + DIGITS + b"+-.",
         HOST: LOWER_CASE + DIGITS + b"-_.",
         IN_LABEL: LETTERS + DIGITS + b"-_",
         IN_SEGMENT: all_but(b"/"),
+        PADDING: CONTROLS_AND_SPACE,
         PATH: _VISIBLE.translate(None, b'"#<>?\\^`{}'),
         QUERY: _VISIBLE.translate(None, b"\"#'<>"),
         FRAGMENT: _VISIBLE.translate(None, b'"<>`'),
@@ -57,12 +58,12 @@ class Resolver:
         path = search.find(address, colon + 3, len(address), ord("/"))
         fragment = search.find(address, path, len(address), ord("#"))
         query = search.find(address, path, fragment, ord("?"))
-        self._scheme = address[: colon + 1]
-        self._origin = address[:path]
-        self._root = address[: path + 1]
-        self._folder = address[: search.skip_back(address, 0, query, _CLASSES, IN_SEGMENT)]
-        self._before_query = address[:query]
-        self._before_fragment = address[:fragment]
+        self._scheme = search.cut(address, 0, colon + 1)
+        self._origin = search.cut(address, 0, path)
+        self._root = search.cut(address, 0, path + 1)
+        self._folder = search.cut(address, 0, search.skip_back(address, 0, query, _CLASSES, IN_SEGMENT))
+        self._before_query = search.cut(address, 0, query)
+        self._before_fragment = search.cut(address, 0, fragment)
 
     def resolve(self, value: str) -> str | None:
         """Return the absolute URL for `value`, or None."""
@@ -80,11 +81,11 @@ class Resolver:
             return url
         if self.base is None and search.find(data, start, end, ord(":")) == end:
             return None
-        value = search.decode(data, start, end)
-        simpler = _simplified(trim(value).encode())
+        simpler = _simplified(data, start, end)
         url = self.shortcut(simpler, 0, len(simpler))
         if url is not None:
             return url
+        value = search.decode(data, start, end)
         try:
             return ada_url.normalize_url(value) if self.base is None else ada_url.join_url(self.base, value)
         except ValueError:
@@ -120,7 +121,7 @@ class Resolver:
         if search.starts_with(data, start, end, b"./"):
             start += 2
         while search.starts_with(data, start, end, b"../") and len(folder) > len(self._root):
-            folder = folder[: search.skip_back(folder, 0, len(folder) - 1, _CLASSES, IN_SEGMENT)]
+            folder = search.cut(folder, 0, search.skip_back(folder, 0, len(folder) - 1, _CLASSES, IN_SEGMENT))
             start += 3
         if _may_be_dots(data, start, end) or not _is_plain_path(data, start, end):
             return None
@@ -130,27 +131,41 @@ class Resolver:
 _NO_BASE = Resolver(None)
 
 
-def _simplified(value: bytes) -> bytes:
-    """Make the parser's two commonest changes: drop `folder/../`, and escape spaces and non-ASCII bytes.
+def _simplified(data: bytes, start: int, end: int) -> bytes:
+    """Make the parser's commonest changes: trim, drop `folder/../`, and escape spaces and non-ASCII bytes.
 
-    Either would be wrong in a host, but there the shortcut refuses the `%`, and no host is dropped.
+    The last two would be wrong in a host, but there the shortcut refuses the `%`, and no host is dropped.
     """
-    if search.find(value, 0, len(value), ord(":")) < len(value) and not _after_web_scheme(value, 0, len(value)):
+    start = search.skip(data, start, end, _CLASSES, PADDING)
+    end = search.skip_back(data, start, end, _CLASSES, PADDING)
+    value = search.cut(data, start, end)
+    if search.find(data, start, end, ord(":")) < end and not _after_web_scheme(data, start, end):
         return value
+    return _without_detour(_escaped(value))
+
+
+def _escaped(value: bytes) -> bytes:
+    if not search.is_utf8(value):
+        value = search.decode(value, 0, len(value)).encode()
     escaped = bytearray()
     start = 0
     while start < len(value):
         at = search.find_outside(value, start, len(value), ord("!"), ord("~"), 0, 0, 0, 0, 0, 0)
-        escaped += value[start:at]
+        if at - start == len(value):
+            return value
+        search.append(escaped, value, start, at)
         if at < len(value):
             escaped += _ESCAPED[value[at]]
         start = at + 1
-    return _without_detour(bytes(escaped))
+    return bytes(escaped)
 
 
 def _without_detour(value: bytes) -> bytes:
-    dots = value.find(b"/../", 0, _skip_plain(value, 0, len(value), PATH))
-    slash = search.skip_back(value, 0, dots, _CLASSES, IN_LABEL) - 1 if dots > 0 else -1
+    path_end = _skip_plain(value, 0, len(value), PATH)
+    dots = search.find_pair(value, 0, path_end, ord("/"), ord("."), ord("."))
+    if not search.starts_exactly(value, dots, path_end, b"/../"):
+        return value
+    slash = search.skip_back(value, 0, dots, _CLASSES, IN_LABEL) - 1
     if (
         not 0 < slash < dots - 1
         or value[slash] != ord("/")
@@ -158,7 +173,7 @@ def _without_detour(value: bytes) -> bytes:
         or value[slash - 1] == ord(":")
     ):
         return value
-    return value[:slash] + value[dots + 3 :]
+    return search.cut(value, 0, slash) + search.cut(value, dots + 3, len(value))
 
 
 def _after_web_scheme(data: bytes, start: int, end: int) -> int:
@@ -203,7 +218,7 @@ def _skip_plain(data: bytes, at: int, end: int, part: int) -> int:
     own = ord("?") if part == PATH else ord("'")
     while True:
         at = search.find_outside(
-            data, at, end, ord("$"), ord("z"), own, ord("<"), ord(">"), ord("\\"), ord("^"), ord("`")
+            data, at, end, ord("$"), ord("z"), ord("<"), ord(">"), ord("\\"), ord("^"), ord("`"), own
         )
         if at == end or not _CLASSES[data[at]] & part:
             return at

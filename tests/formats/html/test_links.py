@@ -110,6 +110,24 @@ def test_visible_text(page, expected):
     assert texts(page) == expected
 
 
+@pytest.mark.parametrize("page", ["<a href=x>a{0}b</a>", "<a href=x><b>a{0}b</b></a>", "<img src=x alt='a{0}b'>"])
+def test_only_unicodes_spaces_become_a_space(page):
+    for code in (*range(0x80, 0x100), *range(0x1670, 0x1690), *range(0x1FF0, 0x2090), *range(0x2FF0, 0x3050)):
+        assert texts(page.format(chr(code))) == ["a b" if chr(code).isspace() else f"a{chr(code)}b"]
+
+
+@pytest.mark.parametrize(
+    "style", ["url&#40;x)", "&#117;rl(x)", "url&lpar;x&rpar;", "\\75rl(x)", "u&#92;72 l(x)", "rgb(&#49;) URL(x)"]
+)
+def test_a_style_attribute_may_spell_its_function_with_references_and_escapes(style):
+    assert raws(f'<p style="font: &#39;A&#39;; background: {style}">') == ["x"]
+
+
+def test_a_charset_counts_after_any_amount_of_markup():
+    page = "<a href=я></a>" + "<script></script><main><!-- <meta charset=utf-8> -->" * 50 + "<META charset=koi8-r>"
+    assert raws(page.encode("koi8-r")) == ["я"]
+
+
 @pytest.mark.parametrize(
     ("head", "expected"),
     [

@@ -44,6 +44,16 @@ def test_the_same_links_as_html5lib(page):
     assert {(k.element, k.attribute, k.raw) for k in extract(page, format="html")} == set(by_html5lib(page))
 
 
+PASSED_OVER = ["</b", "</b>", "</", "</>", " x=", ' class="', "=", '"', "'", ">", "<", "<b", " ", "/", "word " * 7]
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from([*PASSED_OVER, "<img src=1>", '<a href="2"']), max_size=20).map("".join))
+def test_end_tags_and_classes_hide_what_they_hide_from_html5lib(soup):
+    page = f"Once the page shows text, <i>end tags are passed over. {soup}"
+    assert {(k.element, k.attribute, k.raw) for k in extract(page, format="html")} == set(by_html5lib(page))
+
+
 @settings(max_examples=300)
 @given(soups, st.sampled_from([None, "utf-8", "utf-8-sig", "utf-16", "gb18030", "cp1252"]))
 def test_a_span_is_the_url_as_written(page, encoding):

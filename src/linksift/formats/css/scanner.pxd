@@ -20,6 +20,7 @@ cdef class CssScanner:
     cdef bytes _data
     cdef Resolver _resolver
     cdef list _found
+    cdef Role _last_role
     cdef str _element, _attribute
     cdef bint _in_comments, _expects_import
     cdef int _at_rule
@@ -38,7 +39,7 @@ cdef class CssScanner:
     cdef Py_ssize_t _string(self, bytes data, Py_ssize_t opening, Py_ssize_t end, bint is_url) except -1
     cdef Py_ssize_t _unquoted_url(self, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
     cdef Py_ssize_t _comment(self, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
-    @cython.locals(raw=str)
+    @cython.locals(raw=str, role=Role)
     cdef _add(self, bytes data, Py_ssize_t start, Py_ssize_t end, int quote)
 
 

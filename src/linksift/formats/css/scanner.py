@@ -36,14 +36,13 @@ _ESCAPERS = {
 
 
 def may_hold_url(data: bytes, start: int, end: int) -> bool:
-    """Rule out most `style` attributes at a glance: a URL needs a function, maybe written with references."""
-    at = search.find2(data, start, end, ord("("), ord("&"))
-    while at < end and search.byte_at(data, at, end) == ord("("):
-        name = search.skip_back(data, start, at, _CLASSES, NAME)
-        if search.look_up(data, name, at, _FUNCTIONS):
+    """Rule out most `style` attributes at a glance: a URL needs a function, maybe written with escapes."""
+    at = search.find2(data, start, end, ord("("), ord("\\"))
+    while search.byte_at(data, at, end) == ord("("):
+        if search.look_up(data, search.skip_back(data, start, at, _CLASSES, NAME), at, _FUNCTIONS):
             return True
-        at = search.find2(data, at + 1, end, ord("("), ord("&"))
-    return at < end or search.find(data, start, end, ord("\\")) < end
+        at = search.find2(data, at + 1, end, ord("("), ord("\\"))
+    return at < end
 
 
 class CssScanner:
@@ -59,6 +58,7 @@ class CssScanner:
         self._element = element
         self._attribute = attribute
         self._in_comments = in_comments
+        self._last_role: Role | None = None
         self._at_rule = 0
         self._expects_import = False
         self._image_set_depth = 0
@@ -72,7 +72,7 @@ class CssScanner:
             if self._at_rule or self._image_set_depth:
                 at = search.skip(data, at, end, _CLASSES, UNREMARKABLE)
             else:
-                at = search.find6(data, at, end, ord("("), ord('"'), ord("'"), ord("/"), ord("@"), ord("\\"))
+                at = search.find6(data, at, end, ord("'"), ord("/"), ord("("), ord('"'), ord("@"), ord("\\"))
             at = self._token(data, at, end)
 
     def _token(self, data: bytes, at: int, end: int) -> int:
@@ -178,9 +178,10 @@ class CssScanner:
             raw = escaping.unescape(search.decode(data, start, end), quote != 0)
             if not raw.strip("\t\n\f\r "):
                 return
-        link = links.new_link(
-            self._place, Role(kind, self._element, self._attribute, _ESCAPERS[quote]), start, end, raw
-        )
+        role, escapers = self._last_role, _ESCAPERS[quote]
+        if role is None or role.kind is not kind or role.escapers is not escapers:
+            role = self._last_role = Role(kind, self._element, self._attribute, escapers)
+        link = links.new_link(self._place, role, start, end, raw)
         links.set_url(
             link, self._resolver.resolve_span(data, start, end) if raw is None else self._resolver.resolve(raw)
         )

@@ -1,11 +1,11 @@
 """Where HTML holds URLs: HTML 2.0 to today, Web Forms 2.0, vendor extensions, WML, SVG and settled conventions."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from linksift.model import Kind
 
 
-class Syntax(Enum):
+class Syntax(IntEnum):
     """How an attribute's value holds its URLs."""
 
     URL = auto()

@@ -22,9 +22,11 @@ class _CharsetFinder(Parser):
         Parser.__init__(self, data)
         self.attribute_names = _ATTRIBUTES
         self.label = ""
+        self._next_meta = 0
 
     def on_element(self) -> None:
         if self.element != META:
+            self._stop_after_last_meta()
             return
         label = self.value(CHARSET)
         if not label and self.value(HTTP_EQUIV).lower() == "content-type":
@@ -33,6 +35,16 @@ class _CharsetFinder(Parser):
         if label and web_encoding(label):
             self.label = label
             self.stop()
+
+    def _stop_after_last_meta(self) -> None:
+        """Spare a page that declares nothing a whole second pass."""
+        if self._next_meta < self.tag_end:
+            at = search.find_pair(self.data, self.tag_end, self.end, ord("<"), ord("m"), ord("M"))
+            while at < self.end and not search.starts_with(self.data, at, self.end, b"<meta"):
+                at = search.find_pair(self.data, at + 1, self.end, ord("<"), ord("m"), ord("M"))
+            self._next_meta = at
+            if at == self.end:
+                self.stop()
 
 
 def declared_encoding(data: bytes) -> str | None:

@@ -10,7 +10,7 @@ from linksift.model.text cimport Excerpt, ExcerptBuilder, Text
 from linksift.native cimport search
 from linksift.urls.resolver cimport Resolver
 
-cdef object _SRCSET, _SPACED
+cdef int _SRCSET, _SPACED
 cdef tuple _DOUBLE_QUOTED, _SINGLE_QUOTED, _UNQUOTED
 
 
@@ -26,20 +26,20 @@ cdef class Collector:
 
     cdef Link add_url(self, Attribute attribute, Role role)
     @cython.locals(place=Place, start=Py_ssize_t, end=Py_ssize_t)
-    cdef add_list(self, Attribute attribute, Role role, syntax)
+    cdef int add_list(self, Attribute attribute, Role role, int syntax) except -1
     @cython.locals(place=Place)
-    cdef add_refresh(self, Attribute attribute)
-    cdef add_style_attribute(self, Attribute attribute, str element, str name)
-    cdef add_style_sheet(self, Py_ssize_t start, Py_ssize_t end)
+    cdef int add_refresh(self, Attribute attribute) except -1
+    cdef int add_style_attribute(self, Attribute attribute, str element, str name) except -1
+    cdef int add_style_sheet(self, Py_ssize_t start, Py_ssize_t end) except -1
     @cython.locals(close=Py_ssize_t, sheet=Excerpt)
-    cdef add_svg_style_sheet(self, Py_ssize_t at)
+    cdef int add_svg_style_sheet(self, Py_ssize_t at) except -1
     cdef Excerpt excerpt(self, Attribute attribute)
-    cdef rebase(self, str base)
+    cdef int rebase(self, str base) except -1
     cdef Link _add(self, Place place, Role role, Py_ssize_t start, Py_ssize_t end)
     cdef Link _add_unescaped(self, Place place, Role role, Py_ssize_t start, Py_ssize_t end, bytes value)
-    cdef _add_css(self, Place place, Py_ssize_t start, Py_ssize_t end, str element, str attribute)
+    cdef int _add_css(self, Place place, Py_ssize_t start, Py_ssize_t end, str element, str attribute) except -1
     cdef Place _place_of(self, Attribute attribute)
     cdef tuple _value_of(self, Attribute attribute)
 
 
-cdef list _split(bytes data, Py_ssize_t start, Py_ssize_t end, syntax)
+cdef list _split(bytes data, Py_ssize_t start, Py_ssize_t end, int syntax)

@@ -5,7 +5,7 @@ from linksift.formats.css.scanner import CssScanner
 from linksift.formats.html import escaping, lists, references, rules
 from linksift.formats.html.attributes import Syntax
 from linksift.formats.html.tokenizer import Attribute
-from linksift.formats.html.visible import visible_text
+from linksift.formats.html.visible import MARKUP
 from linksift.formats.reading import Reading
 from linksift.model import link as links
 from linksift.model.link import Link
@@ -30,7 +30,7 @@ class Collector:
         self._data = text.utf8
         self._reading = reading
         self._in_comments = "comments" in reading.options.include
-        self._unescaped: Place = reading.place(text, visible_text)
+        self._unescaped: Place = reading.place(text, MARKUP)
         self._double_quoted = self._unescaped.escaping(_DOUBLE_QUOTED)
         self._single_quoted = self._unescaped.escaping(_SINGLE_QUOTED)
         self._unquoted = self._unescaped.escaping(_UNQUOTED)
@@ -39,6 +39,8 @@ class Collector:
         """Add a value that is one URL, unless it is empty."""
         data = self._data
         place = self._place_of(attribute)
+        if attribute.is_literal and not lists.is_padded(data, attribute.start, attribute.end):
+            return self._add(place, role, attribute.start, attribute.end)
         start = lists.first_visible(data, attribute.start, attribute.end)
         end = lists.last_visible(data, start, attribute.end)
         if start == end:
@@ -50,14 +52,14 @@ class Collector:
             return None
         return self._add_unescaped(place, role, start, end, value)
 
-    def add_list(self, attribute: Attribute, role: Role, syntax: Syntax) -> None:
+    def add_list(self, attribute: Attribute, role: Role, syntax: int) -> None:
         """Add each URL of a value that is a list."""
         data = self._data
-        if references.only_ampersands_change(data, attribute.start, attribute.end):
+        if attribute.is_literal or references.only_ampersands_change(data, attribute.start, attribute.end):
             # They separate nothing, so the value can be split as it is written.
             place = self._place_of(attribute)
             for start, end in _split(data, attribute.start, attribute.end, syntax):
-                if references.next_change(data, start, end) == end:
+                if attribute.is_literal or references.next_change(data, start, end) == end:
                     self._add(place, role, start, end)
                 else:
                     self._add_unescaped(place, role, start, end, references.unescape(data, start, end, True))
@@ -138,7 +140,7 @@ class Collector:
         return self._reading.place(value), 0, len(value.utf8)
 
 
-def _split(data: bytes, start: int, end: int, syntax: Syntax) -> list[lists.Span]:
-    if syntax is _SRCSET:
+def _split(data: bytes, start: int, end: int, syntax: int) -> list[lists.Span]:
+    if syntax == _SRCSET:
         return lists.split_srcset(data, start, end)
-    return lists.split_on_spaces(data, start, end) if syntax is _SPACED else lists.split_on_commas(data, start, end)
+    return lists.split_on_spaces(data, start, end) if syntax == _SPACED else lists.split_on_commas(data, start, end)

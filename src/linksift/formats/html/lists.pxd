@@ -5,6 +5,7 @@ cdef bytes _CLASSES
 
 cpdef Py_ssize_t first_visible(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
 cpdef Py_ssize_t last_visible(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
+cdef bint is_padded(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
 cpdef list split_on_spaces(bytes data, Py_ssize_t at, Py_ssize_t end)
 cpdef list split_on_commas(bytes data, Py_ssize_t at, Py_ssize_t end)
 cpdef list split_srcset(bytes data, Py_ssize_t at, Py_ssize_t end)

@@ -27,6 +27,11 @@ def last_visible(data: bytes, start: int, end: int) -> int:
     return search.skip_back(data, start, end, _CLASSES, SPACE)
 
 
+def is_padded(data: bytes, start: int, end: int) -> bool:
+    """Tell whether the range is empty or may have whitespace at either end."""
+    return search.byte_at(data, start, end) <= ord(" ") or search.byte_at(data, end - 1, end) <= ord(" ")
+
+
 def split_on_spaces(data: bytes, at: int, end: int) -> list[Span]:
     """Split `ping` and an object's `archive`."""
     spans = []

@@ -18,8 +18,8 @@ cdef class OpenElements:
     cpdef bint in_svg(self) except -1
     @cython.locals(classes=int)
     cdef open_html(self, int element)
-    cdef open_foreign(self, int element, bint is_svg, bint holds_html)
-    cdef leave_foreign_content(self)
+    cdef int open_foreign(self, int element, bint is_svg, bint holds_html) except -1
+    cdef int leave_foreign_content(self) except -1
     @cython.locals(index=int)
     cdef bint close_foreign(self, int element) except -1
     @cython.locals(classes=int, index=int)
@@ -28,14 +28,14 @@ cdef class OpenElements:
     cdef int _find(self, int element) except -2
     cdef bint _is(self, int index, int classes) except -1
     @cython.locals(inner=int)
-    cdef _adopt(self, int index)
+    cdef int _adopt(self, int index) except -1
     @cython.locals(index=int, other=int)
     cdef _close_its_like(self, int element)
     cdef bint _enter_table(self, int element) except -1
-    cdef _push(self, int element, int space)
-    cdef _pop_to(self, int depth)
+    cdef int _push(self, int element, int space) except -1
+    cdef int _pop_to(self, int depth) except -1
     cdef void _note_space(self, int space) noexcept
-    cdef _forget_outer_half(self)
+    cdef int _forget_outer_half(self) except -1
 
 
 cdef bint _is_parent(int element, bint of_cell, bint of_cell_or_row) noexcept

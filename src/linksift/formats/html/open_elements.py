@@ -45,9 +45,7 @@ class OpenElements:
         self.depth = 0
         self.in_foreign = False
         self.in_foreign_content = False
-        self._elements = _ZEROS[:]
-        self._spaces = _ZEROS[:]
-        self._open_html = _ZEROS[:]
+        self._elements = self._spaces = self._open_html = _ZEROS  # Most parsers never push.
 
     def has(self, element: int) -> bool:
         """Tell whether an HTML element of that number is open."""
@@ -159,6 +157,8 @@ class OpenElements:
         return True
 
     def _push(self, element: int, space: int) -> None:
+        if self._elements is _ZEROS:
+            self._elements, self._spaces, self._open_html = _ZEROS[:], _ZEROS[:], _ZEROS[:]
         if self.depth == CAPACITY:
             self._forget_outer_half()
         self._elements[self.depth] = element

@@ -23,15 +23,16 @@ cdef class Parser(Tokenizer):
     cpdef on_end_tag(self)
     cpdef str value(self, int name)
 
+    cdef bint _apply_start_tag(self, int classes) except -1
     cdef bint _foreign_element(self, bint is_svg) except -1
     @cython.locals(first=Py_ssize_t, last=Py_ssize_t)
     cdef int _spare_number(self) except -1
     cdef void _steer_tokenizer(self) noexcept
-    cdef _track_html(self)
+    cdef int _track_html(self) except -1
     cdef bint _stays_foreign(self) except -1
     cdef bint _styles_text(self) except -1
     cdef bint _holds_html(self, bint is_svg) except -1
     cdef bint _admit(self) except -1
     @cython.locals(attribute=Attribute)
-    cdef _drop_repeated_attributes(self)
-    cdef _watch_for_body(self)
+    cdef int _drop_repeated_attributes(self) except -1
+    cdef int _watch_for_body(self) except -1

@@ -22,7 +22,7 @@ _CLASSES = element_classes(
         SVG_HOLDS_HTML: "desc foreignobject title",
         MATHML_HOLDS_HTML: "mi mn mo ms mtext",
         FOREIGN_ROOT: "math svg",
-        UNUSUAL: "body form frameset head html image",
+        UNUSUAL: "body form frameset head html image template",
     }
 )
 
@@ -61,11 +61,20 @@ class Parser(Tokenizer):
         """An end tag has been applied."""
 
     def on_start_tag(self) -> bool:
+        classes = search.byte_at(_CLASSES, self.element, 256)
+        if self.wants_every_tag or self._in_frameset or classes & (FOREIGN_ROOT | UNUSUAL):
+            return self._apply_start_tag(classes)
+        self.is_html = True
+        self.is_svg = False
+        self.on_element()
+        return not (self._is_xml and self.self_closing)
+
+    def _apply_start_tag(self, classes: int) -> bool:
+        """Take the long way, for a tag that may change the state or depend on it."""
         if self.blank_so_far:
             self._watch_for_body()
         if self.open.in_foreign and self._stays_foreign():
             return self._foreign_element(self.open.in_svg())
-        classes = search.byte_at(_CLASSES, self.element, 256)
         if self._in_frameset and not classes & IN_FRAMESET:
             return False
         if classes & FOREIGN_ROOT:

@@ -17,13 +17,10 @@ from linksift.formats.html.attributes import (
     Row,
     Syntax,
 )
-from linksift.formats.html.names import ATTRIBUTE, ATTRIBUTES, ELEMENT, ELEMENTS
+from linksift.formats.html.names import ATTRIBUTE, ATTRIBUTES, ELEMENTS
 from linksift.model import Kind
 from linksift.model.origin import Role
 from linksift.native import search
-
-Rule = tuple[Role, Syntax]
-"""The role of the links in an attribute, and the syntax of its value."""
 
 _LIKELY_URL = re.compile(r"(?:https?:|data:|\.{0,2}/)|\w[\w.%@~+-]*(?:/|\.[a-zA-Z]\w{1,4}(?:[?#]|\Z))")
 _ESCAPERS = {
@@ -37,28 +34,34 @@ _REFRESH_ESCAPERS = {
 }
 
 
-def _by_attribute(element: str, row: Row) -> list[Rule | None]:
-    rules: list[Rule | None] = [None] * len(ATTRIBUTES)
+# The rules by number: the role of the links in an attribute, and the syntax of its value. Number 0 is no rule.
+ROLES = [Role(Kind.METADATA)]
+SYNTAXES = [0]
+
+
+def _with_rules(numbers: bytes, element: str, row: Row) -> bytes:
+    """Number the rules of a row, and put those numbers in the places of its attributes."""
+    changed = bytearray(numbers)
     for name, (kind, syntax) in row.items():
-        rules[ATTRIBUTE[name]] = Role(kind, element, name, _ESCAPERS.get(syntax, ())), syntax
-    return rules
+        changed[ATTRIBUTE[name]] = len(ROLES)
+        ROLES.append(Role(kind, element, name, _ESCAPERS.get(syntax, ())))
+        SYNTAXES.append(syntax)
+    return bytes(changed)
 
 
-def _by_element(table: dict[str, Row]) -> list[list[Rule | None]]:
-    rows = [NO_RULES] * len(ELEMENTS)
-    for element, row in table.items():
-        rows[ELEMENT[element]] = _by_attribute(element, row)
-    return rows
+def _by_element(table: dict[str, Row]) -> bytes:
+    return b"".join(
+        _with_rules(_COMMON_RULES, name, table[name]) if name in table else _COMMON_RULES for name in ELEMENTS
+    )
 
 
-NO_RULES = _by_attribute("", {})
-HTML_RULES = _by_element(HTML_ATTRIBUTES)
-SVG_RULES = _by_element(SVG_ATTRIBUTES)
 # Their roles name no element; the scanner fills that in.
-COMMON_RULES = _by_attribute("", ANY_ELEMENT)
+_COMMON_RULES = _with_rules(bytes(len(ATTRIBUTES)), "", ANY_ELEMENT)
+# A row for each element, with a rule's number for each attribute.
+HTML_RULES, SVG_RULES, MATHML_RULES = _by_element(HTML_ATTRIBUTES), _by_element(SVG_ATTRIBUTES), _by_element({})
 
 _OTHER_LINK = Role(Kind.METADATA, "link", "href")
-_ROLE_BY_REL = [(word, Role(kind, "link", "href")) for word, kind in KIND_BY_REL.items()]
+_ROLE_BY_REL = {word: Role(kind, "link", "href") for word, kind in KIND_BY_REL.items()}
 _ROLE_BY_AS = {destination: Role(kind, "link", "href") for destination, kind in KIND_BY_AS.items()}
 
 
@@ -77,9 +80,8 @@ META_NAME_TABLE, META_NAME_ROLES = _numbered(KIND_BY_META_NAME), _meta_roles(KIN
 
 def link_role(rel: tuple[str, ...], destination: str) -> Role:
     """Return the role of a `<link href>` by its `rel` and `as`."""
-    for word, role in _ROLE_BY_REL:
-        if word in rel:
-            return role
+    if not _ROLE_BY_REL.keys().isdisjoint(rel):
+        return next(role for word, role in _ROLE_BY_REL.items() if word in rel)
     return _OTHER_LINK if PRELOADS.isdisjoint(rel) else _ROLE_BY_AS.get(destination, _OTHER_LINK)
 
 

@@ -12,8 +12,10 @@ from linksift.model.text cimport Text
 from linksift.native cimport search
 
 cdef int A, STYLE, TEMPLATE, TITLE, ALT, AS, HTTP_EQUIV, NAME, PROPERTY, REL, REFRESH, FEW_LINKS
-cdef object _URL, _CSS, _META, _BY_REL, _LIKELY, _BASE, _DOCUMENT
-cdef list _HTML_RULES, _SVG_RULES, _COMMON_RULES, _NO_RULES, _USUAL_RELS, _USUAL_LINK_ROLES
+cdef int _URL, _CSS, _META, _BY_REL, _LIKELY, _BASE, _DOCUMENT
+cdef Py_ssize_t _RULES_IN_ROW
+cdef bytes _HTML_RULES, _SVG_RULES, _MATHML_RULES, _SYNTAXES
+cdef list _ROLES, _USUAL_RELS, _USUAL_LINK_ROLES
 cdef bytes _HEADER_TABLE, _META_NAME_TABLE, _REL_TABLE
 
 
@@ -30,18 +32,26 @@ cdef class Scanner(Parser):
     cpdef on_element(self)
     cpdef on_content(self, Py_ssize_t start, Py_ssize_t end)
 
-    @cython.locals(own_rules=list, attribute=Attribute, rule=tuple, role=Role)
-    cdef _read_attributes(self)
-    cdef _read_value(self, Attribute attribute, Role role, syntax)
-    cdef _describe(self, Py_ssize_t first)
-    cdef _end_anchor(self, Py_ssize_t end)
+    @cython.locals(attribute=Attribute, rule=int, has_rel=bint)
+    @cython.final
+    cdef int _read_attributes(self) except -1
+    @cython.final
+    cdef int _read_value(self, Attribute attribute, Role role, int syntax) except -1
+    @cython.final
+    cdef int _describe(self, Py_ssize_t first, bint has_rel) except -1
+    @cython.final
+    cdef int _end_anchor(self, Py_ssize_t end) except -1
     @cython.locals(link=Link, eager=str)
-    cdef _set_text(self, Py_ssize_t first, Py_ssize_t last, Py_ssize_t start, Py_ssize_t end)
-    cdef _read_meta(self, Attribute content)
+    @cython.final
+    cdef int _set_text(self, Py_ssize_t first, Py_ssize_t last, Py_ssize_t start, Py_ssize_t end, bint in_attribute) except -1
     @cython.locals(data=bytes, start=Py_ssize_t, end=Py_ssize_t)
+    cdef int _read_style(self, Attribute attribute, Role role) except -1
+    cdef int _read_meta(self, Attribute content) except -1
+    @cython.locals(data=bytes, start=Py_ssize_t, end=Py_ssize_t)
+    @cython.final
     cdef int _look_up(self, int name, bytes table) except -1
-    cdef _read_likely_url(self, Attribute attribute, Role role)
-    cdef _read_base(self, Attribute attribute, Role role)
+    cdef int _read_likely_url(self, Attribute attribute, Role role) except -1
+    cdef int _read_base(self, Attribute attribute, Role role) except -1
     cdef tuple _rel(self)
     cdef Role _link_role(self)
     cdef Role _on_this_element(self, Role role)

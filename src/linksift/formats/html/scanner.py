@@ -4,9 +4,10 @@ from linksift.formats.css import scanner as css
 from linksift.formats.html import lists, references, rules, visible
 from linksift.formats.html.attributes import Syntax
 from linksift.formats.html.collector import Collector
-from linksift.formats.html.names import ATTRIBUTE, ELEMENT, ELEMENTS
+from linksift.formats.html.names import ATTRIBUTE, ATTRIBUTES, ELEMENT, ELEMENTS
 from linksift.formats.html.parser import Parser
 from linksift.formats.html.tokenizer import Attribute
+from linksift.formats.html.visible import MARKUP
 from linksift.formats.reading import Reading
 from linksift.model import link as links
 from linksift.model.origin import Role
@@ -21,8 +22,8 @@ FEW_LINKS = 16
 
 _URL, _CSS, _META, _BY_REL = Syntax.URL, Syntax.CSS, Syntax.META, Syntax.BY_REL
 _LIKELY, _BASE, _DOCUMENT = Syntax.LIKELY, Syntax.BASE, Syntax.DOCUMENT
-_HTML_RULES, _SVG_RULES = rules.HTML_RULES, rules.SVG_RULES
-_COMMON_RULES, _NO_RULES = rules.COMMON_RULES, rules.NO_RULES
+_HTML_RULES, _SVG_RULES, _MATHML_RULES = rules.HTML_RULES, rules.SVG_RULES, rules.MATHML_RULES
+_ROLES, _SYNTAXES, _RULES_IN_ROW = rules.ROLES, bytes(rules.SYNTAXES), len(ATTRIBUTES)
 _HEADER_TABLE, _META_NAME_TABLE, _REL_TABLE = rules.HEADER_TABLE, rules.META_NAME_TABLE, rules.REL_TABLE
 _USUAL_RELS, _USUAL_LINK_ROLES, REFRESH = rules.USUAL_RELS, rules.USUAL_LINK_ROLES, rules.REFRESH
 
@@ -61,43 +62,39 @@ class Scanner(Parser):
 
     def _read_attributes(self) -> None:
         first = len(self.collector.links)
-        own_rules = (
-            _HTML_RULES[self.element] if self.is_html else _SVG_RULES[self.element] if self.is_svg else _NO_RULES
-        )
+        table = _HTML_RULES if self.is_html else _SVG_RULES if self.is_svg else _MATHML_RULES
+        has_rel = False
         for index in range(self.attribute_count):
             attribute = self.attributes[index]
-            rule = own_rules[attribute.name]
-            if rule is None:
-                rule = _COMMON_RULES[attribute.name]
-            if rule is not None:
-                role, syntax = rule
-                self._read_value(attribute, role, syntax)
+            rule = table[self.element * _RULES_IN_ROW + attribute.name]
+            if rule:
+                self._read_value(attribute, _ROLES[rule], _SYNTAXES[rule])
+            has_rel |= attribute.name == REL
         if len(self.collector.links) > first:
-            self._describe(first)
+            self._describe(first, has_rel)
 
-    def _read_value(self, attribute: Attribute, role: Role, syntax: Syntax) -> None:
-        if syntax is _URL:
+    def _read_value(self, attribute: Attribute, role: Role, syntax: int) -> None:
+        if syntax == _URL:
             self.collector.add_url(attribute, role)
-        elif syntax is _CSS:
-            if css.may_hold_url(self.data, attribute.start, attribute.end):
-                self.collector.add_style_attribute(attribute, self._element_name(), role.attribute)
-        elif syntax is _META:
+        elif syntax == _CSS:
+            self._read_style(attribute, role)
+        elif syntax == _META:
             self._read_meta(attribute)
-        elif syntax is _BY_REL:
+        elif syntax == _BY_REL:
             self.collector.add_url(attribute, self._link_role())
-        elif syntax is _LIKELY:
+        elif syntax == _LIKELY:
             self._read_likely_url(attribute, self._on_this_element(role))
-        elif syntax is _BASE:
+        elif syntax == _BASE:
             self._read_base(attribute, role)
-        elif syntax is _DOCUMENT:
+        elif syntax == _DOCUMENT:
             self.frames.append(self.collector.excerpt(attribute))
         else:
             self.collector.add_list(attribute, self._on_this_element(role), syntax)
 
-    def _describe(self, first: int) -> None:
+    def _describe(self, first: int, has_rel: bool) -> None:
         """Give the links of this tag, from index `first` on, their `rel` and their visible text."""
         found = self.collector.links
-        if self.attribute(REL) is not None:
+        if has_rel:
             rel = self._rel()
             for index in range(first, len(found)):
                 links.set_rel(found[index], rel)
@@ -107,24 +104,32 @@ class Scanner(Parser):
                 self._anchor_first = first
                 self._anchor_last = len(found)
                 self._anchor_start = self.tag_end
-        elif self.attribute(ALT) is not None:
-            self._set_text(first, len(found), self.tag_start, self.tag_end)
+        elif (alt := self.attribute(ALT)) is not None:
+            self._set_text(first, len(found), alt.start, alt.end, True)
 
     def _end_anchor(self, end: int) -> None:
         """The text of a link lies before the next one. Where exactly it ends is worked out on first use."""
-        self._set_text(self._anchor_first, self._anchor_last, self._anchor_start, end)
+        self._set_text(self._anchor_first, self._anchor_last, self._anchor_start, end, False)
         self._anchor_first = self._anchor_last = 0
 
-    def _set_text(self, first: int, last: int, start: int, end: int) -> None:
+    def _set_text(self, first: int, last: int, start: int, end: int, in_attribute: bool) -> None:
         eager = None
         for index in range(first, last):
             link = self.collector.links[index]
             # An excerpt does not hold the markup around it, and a long list would read that once for each link.
             if links.text_of(link) is self._text and last - first <= FEW_LINKS:
-                links.set_text_span(link, start, end)
+                links.set_text_span(link, start, end, in_attribute)
             else:
-                eager = visible.visible_text(self.data, start, end) if eager is None else eager
+                eager = MARKUP.shown(self.data, start, end, in_attribute) if eager is None else eager
                 links.set_text(link, eager)
+
+    def _read_style(self, attribute: Attribute, role: Role) -> None:
+        data, start, end = self.data, attribute.start, attribute.end
+        if not attribute.is_literal:
+            data = references.unescape(data, start, end, True)
+            start, end = 0, len(data)
+        if css.may_hold_url(data, start, end):
+            self.collector.add_style_attribute(attribute, self._element_name(), role.attribute)
 
     def _read_meta(self, content: Attribute) -> None:
         header = self._look_up(HTTP_EQUIV, _HEADER_TABLE)
@@ -144,11 +149,13 @@ class Scanner(Parser):
         if attribute is None:
             return 0
         data, start, end = self.data, attribute.start, attribute.end
-        if references.next_change(data, start, end) < end:
+        if not attribute.is_literal:
             data = references.unescape(data, start, end, True)
             start, end = 0, len(data)
-        start = lists.first_visible(data, start, end)
-        return search.look_up(data, start, lists.last_visible(data, start, end), table)
+        if lists.is_padded(data, start, end):
+            start = lists.first_visible(data, start, end)
+            end = lists.last_visible(data, start, end)
+        return search.look_up(data, start, end, table)
 
     def _read_likely_url(self, attribute: Attribute, role: Role) -> None:
         value = self.value(attribute.name).strip()

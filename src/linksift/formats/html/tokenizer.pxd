@@ -11,6 +11,7 @@ cdef list _END_TAGS
 cdef class Attribute:
     cdef readonly int name, quote
     cdef readonly Py_ssize_t start, end
+    cdef readonly bint is_literal
 
 
 cdef class Tokenizer:
@@ -23,7 +24,7 @@ cdef class Tokenizer:
     cdef public bytes attribute_names
     cdef unsigned long long _names_seen
 
-    cdef begin(self, bytes data, Py_ssize_t start, Py_ssize_t end)
+    cdef int begin(self, bytes data, Py_ssize_t start, Py_ssize_t end) except -1
     cpdef bint on_start_tag(self) except -1
     cpdef on_end_tag(self)
     cpdef on_text(self, Py_ssize_t start, Py_ssize_t end)
@@ -35,15 +36,21 @@ cdef class Tokenizer:
     cpdef Attribute attribute(self, int name)
 
 
+cdef bint _leaves_tag_open(bytes data, Py_ssize_t start, Py_ssize_t end) noexcept
 cdef bint _opens_markup(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept
 @cython.locals(is_end_tag=bint)
 cdef Py_ssize_t _read_markup(Tokenizer tag, bytes data, Py_ssize_t at, Py_ssize_t end) except -1
 cdef Py_ssize_t _read_tag(Tokenizer tag, bytes data, Py_ssize_t name_start, Py_ssize_t end) except -1
 cdef Py_ssize_t _name_end(bytes data, Py_ssize_t start, Py_ssize_t end, int stop) noexcept
+cdef Py_ssize_t _name_break(bytes data, Py_ssize_t at, Py_ssize_t end, int stop) noexcept
 cdef Py_ssize_t _read_attribute(Tokenizer tag, bytes data, Py_ssize_t name_start, Py_ssize_t end) except -1
-cdef Py_ssize_t _read_unusual_value(Tokenizer tag, int name, bytes data, Py_ssize_t name_end, Py_ssize_t end) except -1
+@cython.locals(is_literal=bint)
+cdef Py_ssize_t _read_quoted_value(
+    Tokenizer tag, int name, bytes data, Py_ssize_t start, Py_ssize_t end, int quote
+) except -1
+cdef Py_ssize_t _read_unusual_attribute(Tokenizer tag, bytes data, Py_ssize_t name_start, Py_ssize_t end) except -1
 @cython.locals(attribute=Attribute)
-cdef _keep_attribute(Tokenizer tag, int name, Py_ssize_t start, Py_ssize_t end, int quote)
+cdef bint _keep_attribute(Tokenizer tag, int name, Py_ssize_t start, Py_ssize_t end, int quote, bint is_literal) except -1
 @cython.locals(bit=cython.ulonglong)
 cdef unsigned long long _bit(int name) noexcept
 cdef Py_ssize_t _read_content(Tokenizer tag, bytes data, Py_ssize_t start, Py_ssize_t end) except -1

@@ -24,22 +24,27 @@ SCRIPT, PLAINTEXT = ELEMENT["script"], ELEMENT["plaintext"]
 
 
 class Attribute:
-    """The number of an attribute's name, the span of its value, and the quote around that (or 0)."""
+    """The number of an attribute's name, the span of its value, and the quote around that (or 0).
 
-    __slots__ = ("end", "name", "quote", "start")
+    A value that `is_literal` is known to have nothing to unescape.
+    """
+
+    __slots__ = ("end", "is_literal", "name", "quote", "start")
 
     name: int
     start: int
     end: int
     quote: int
+    is_literal: bool
 
 
 class Tokenizer:
     """Walks over `data[start:end]` and calls the `on_` methods, which subclasses override.
 
     During `on_start_tag` and `on_end_tag` the fields describe the tag. Only attributes whose names
-    are in `attribute_names` are kept, and of two with one name the first. Without `wants_every_tag`, a tag is
-    reported only if it is a start tag that has such an attribute or changes how the rest is parsed.
+    are in `attribute_names` are kept, and of two with one name the first; `class` must not be among them.
+    Without `wants_every_tag`, only start tags that have such an attribute or change how the rest is parsed
+    are sure to be reported.
     """
 
     def __init__(self, data: bytes, start: int, end: int) -> None:
@@ -84,9 +89,15 @@ class Tokenizer:
     def run(self) -> None:
         """Tokenize to the end, or until `stop`."""
         data = self.data
-        text_start = at = self.start
+        text_start = at = looked_to = self.start
         while True:
-            at = search.find(data, at, self.end, ord("<"))
+            if not (self.wants_every_tag or self.wants_text or at < looked_to):
+                # Where no `=` can begin a quoted value, each end tag stops at a `>`, and is passed over like text.
+                looked_to = search.find_unpaired(data, at, self.end, ord("<"), ord("/"), ord("="))
+                if not _leaves_tag_open(data, at, looked_to):
+                    at = looked_to
+            if search.byte_at(data, at, self.end) != ord("<"):
+                at = search.find(data, at, self.end, ord("<"))
             if at >= self.end:
                 break
             if not _opens_markup(data, at, self.end):
@@ -118,6 +129,10 @@ class Tokenizer:
 # Each returns where it ends.
 
 
+def _leaves_tag_open(data: bytes, start: int, end: int) -> bool:
+    return search.byte_at(data, search.find_last(data, start, end, ord("<"), ord(">")), end) == ord("<")
+
+
 def _opens_markup(data: bytes, at: int, end: int) -> bool:
     following = search.byte_at(data, at + 1, end)
     if following == ord("/"):
@@ -127,10 +142,6 @@ def _opens_markup(data: bytes, at: int, end: int) -> bool:
 
 def _read_markup(tag: Tokenizer, data: bytes, at: int, end: int) -> int:
     is_end_tag = search.byte_at(data, at + 1, end) == ord("/")
-    if is_end_tag and not tag.wants_every_tag:
-        close = search.find2(data, at, end, ord(">"), ord("="))
-        if search.byte_at(data, close, end) == ord(">"):  # No `=`, so no quoted value can hide this `>`.
-            return close + 1
     name_start = at + 2 if is_end_tag else at + 1
     if not _is_letter(search.byte_at(data, name_start, end)):
         return _read_declaration(tag, data, at, end)
@@ -156,61 +167,73 @@ def _read_tag(tag: Tokenizer, data: bytes, name_start: int, end: int) -> int:
     tag.self_closing = False
     while True:
         byte = search.byte_at(data, at, end)
-        if byte == ord(" ") and _is_letter(search.byte_at(data, at + 1, end)):
-            at += 1
-        elif byte == ord(">") or byte < 0:
+        if byte == ord(">") or byte < 0:
             return at + 1
+        if search.starts_exactly(data, at, end, b' class="'):  # A third of all attributes.
+            at = search.find(data, at + 8, end, ord('"')) + 1
+        elif byte == ord(" ") and _is_letter(search.byte_at(data, at + 1, end)):
+            at = _read_attribute(tag, data, at + 1, end)
         elif byte == ord("/") or _is_space(byte):
             at += 1
-            tag.self_closing = byte == ord("/")
-            continue
-        at = _read_attribute(tag, data, at, end)
-        tag.self_closing = False
+        else:
+            at = _read_unusual_attribute(tag, data, at, end)
+        tag.self_closing = byte == ord("/")
 
 
 def _name_end(data: bytes, start: int, end: int, stop: int) -> int:
     """A name runs from its first byte, whatever that is, to whitespace, `/`, `>` or `stop`."""
     at = start
     while True:
-        at = search.find_outside(data, at + 1, end, ord("!"), 0xFF, ord("/"), ord(">"), stop, stop, stop, stop)
+        at = _name_break(data, at + 1, end, stop)
         byte = search.byte_at(data, at, end)
         if byte >= ord(" ") or byte < 0 or _is_space(byte):
             return at
 
 
+def _name_break(data: bytes, at: int, end: int, stop: int) -> int:
+    """Find what ends a name, or a control character, which does not."""
+    return search.find_outside(data, at, end, ord("!"), 0xFF, ord("/"), ord(">"), stop, stop, stop, stop)
+
+
 def _read_attribute(tag: Tokenizer, data: bytes, name_start: int, end: int) -> int:
-    name_end = _name_end(data, name_start, end, ord("="))
-    name = search.look_up(data, name_start, name_end, tag.attribute_names)
-    if search.byte_at(data, name_end, end) != ord("=") or search.byte_at(data, name_end + 1, end) != ord('"'):
-        return _read_unusual_value(tag, name, data, name_end, end)
-    value_end = search.find(data, name_end + 2, end, ord('"'))
-    if name:
-        _keep_attribute(tag, name, name_end + 2, value_end, ord('"'))
+    """Read an attribute that begins with a letter. Nearly all are `name="value"`."""
+    equals = _name_break(data, name_start, end, ord("="))
+    if not search.starts_exactly(data, equals, end, b'="'):
+        return _read_unusual_attribute(tag, data, name_start, end)
+    name = search.look_up(data, name_start, equals, tag.attribute_names)
+    return _read_quoted_value(tag, name, data, equals + 2, end, ord('"'))
+
+
+def _read_quoted_value(tag: Tokenizer, name: int, data: bytes, start: int, end: int, quote: int) -> int:
+    if not name:
+        return search.find(data, start, end, quote) + 1
+    value_end = search.find4(data, start, end, quote, ord("&"), ord("\r"), 0)
+    is_literal = search.byte_at(data, value_end, end) == quote
+    if not is_literal:
+        value_end = search.find(data, value_end, end, quote)
+    _keep_attribute(tag, name, start, value_end, quote, is_literal)
     return value_end + 1
 
 
-def _read_unusual_value(tag: Tokenizer, name: int, data: bytes, name_end: int, end: int) -> int:
-    quote = 0
-    start = value_end = after = name_end
-    equals = search.skip(data, name_end, end, _CLASSES, SPACE)
+def _read_unusual_attribute(tag: Tokenizer, data: bytes, name_start: int, end: int) -> int:
+    start = value_end = _name_end(data, name_start, end, ord("="))
+    name = search.look_up(data, name_start, start, tag.attribute_names)
+    equals = search.skip(data, start, end, _CLASSES, SPACE)
     if search.byte_at(data, equals, end) == ord("="):
         start = search.skip(data, equals + 1, end, _CLASSES, SPACE)
         first = search.byte_at(data, start, end)
         if first == ord('"') or first == ord("'"):
-            quote = first
-            start += 1
-            value_end = search.find(data, start, end, quote)
-            after = value_end + 1
-        else:
-            value_end = after = search.skip(data, start, end, _CLASSES, UNQUOTED_VALUE)
+            return _read_quoted_value(tag, name, data, start + 1, end, first)
+        value_end = search.skip(data, start, end, _CLASSES, UNQUOTED_VALUE)
     if name:
-        _keep_attribute(tag, name, start, value_end, quote)
-    return after
+        _keep_attribute(tag, name, start, value_end, 0, False)
+    return value_end
 
 
-def _keep_attribute(tag: Tokenizer, name: int, start: int, end: int, quote: int) -> None:
+def _keep_attribute(tag: Tokenizer, name: int, start: int, end: int, quote: int, is_literal: bool) -> bool:
+    """Keep an attribute unless it repeats a name, and tell whether it was kept."""
     if tag._names_seen & _bit(name) and tag.attribute(name) is not None:
-        return
+        return False
     if tag.attribute_count == len(tag.attributes):
         tag.attributes.append(Attribute.__new__(Attribute))
     attribute = tag.attributes[tag.attribute_count]
@@ -218,8 +241,10 @@ def _keep_attribute(tag: Tokenizer, name: int, start: int, end: int, quote: int)
     attribute.start = start
     attribute.end = end
     attribute.quote = quote
+    attribute.is_literal = is_literal
     tag.attribute_count += 1
     tag._names_seen |= _bit(name)
+    return True
 
 
 def _bit(name: int) -> int:

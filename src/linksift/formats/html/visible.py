@@ -3,9 +3,11 @@
 from linksift.formats.html import lists, references
 from linksift.formats.html.names import ATTRIBUTE, ELEMENT, element_classes
 from linksift.formats.html.tokenizer import Tokenizer
+from linksift.model.origin import Markup
 from linksift.native import search
 
 A, ALT = ELEMENT["a"], ATTRIBUTE["alt"]
+_ONLY_ALT = search.name_table({"alt": ALT})
 SHOWS_CONTENT, BLOCK = 1, 2
 _CLASSES = element_classes(
     {
@@ -19,14 +21,19 @@ _CLASSES = element_classes(
 class _VisibleText(Tokenizer):
     """Collects text up to the link's end tag. If it has none, the text ends with the block that shows it."""
 
-    def __init__(self, data: bytes, start: int, end: int) -> None:
+    def read(self, data: bytes, start: int, end: int) -> str:
+        """Return the text. This stands in for `__init__`, which is slow to call."""
         self.begin(data, start, end)
+        self.attribute_names = _ONLY_ALT
         self.wants_text = self.allows_cdata = True
         self.pieces: list[str] = []
         self.is_collapsed = True
         self.owes_space = False
         self.shown = -1
         self.alt = ""
+        self.run()
+        text = "".join(self.pieces if self.shown < 0 else self.pieces[: self.shown])
+        return (text if self.is_collapsed else " ".join(text.split())) or self.alt
 
     def on_start_tag(self) -> bool:
         if self.element == A:
@@ -52,7 +59,7 @@ class _VisibleText(Tokenizer):
             if (self.owes_space or start < first) and self.pieces:
                 self.pieces.append(" ")
             self.pieces.append(references.decode(self.data, first, last, False))
-            self.is_collapsed = self.is_collapsed and _is_collapsed(self.data, first, last)
+            self.is_collapsed = self.is_collapsed and _is_plain(self.data, first, last, ord("&"))
         self.owes_space = last < end or first == last
 
     def on_cdata(self, start: int, end: int) -> None:
@@ -68,30 +75,58 @@ class _VisibleText(Tokenizer):
             self.shown = len(self.pieces)
 
 
-def visible_text(data: bytes, start: int, end: int) -> str:
+class _HtmlMarkup(Markup):
+    """A link's text is the content of its element, or the value of its `alt`."""
+
+    def shown(self, data: bytes, start: int, end: int, in_attribute: bool) -> str:
+        return collapsed(data, start, end, True) if in_attribute else _content_text(data, start, end)
+
+
+MARKUP = _HtmlMarkup()
+
+
+def _content_text(data: bytes, start: int, end: int) -> str:
     """Return the text of the link whose content begins at `start`, whitespace collapsed, else the first `alt`."""
     markup = search.find(data, start, end, ord("<"))
     if markup == end or search.starts_with(data, markup, end, b"</a>"):
         return collapsed(data, start, markup, False)
-    visible = _VisibleText(data, start, end)
-    visible.run()
-    text = "".join(visible.pieces if visible.shown < 0 else visible.pieces[: visible.shown])
-    return (text if visible.is_collapsed else " ".join(text.split())) or visible.alt
+    visible = _VisibleText.__new__(_VisibleText)
+    return visible.read(data, start, end)
 
 
 def collapsed(data: bytes, start: int, end: int, in_attribute: bool) -> str:
     """Decode text, make each run of whitespace one space, and drop those at the ends."""
-    start = lists.first_visible(data, start, end)
-    end = lists.last_visible(data, start, end)
-    if _is_collapsed(data, start, end):
+    if lists.is_padded(data, start, end):
+        start = lists.first_visible(data, start, end)
+        end = lists.last_visible(data, start, end)
+    if _is_plain(data, start, end, ord("&")):
         return search.decode(data, start, end)
-    return " ".join(references.decode(data, start, end, in_attribute).split())
+    data = references.unescape(data, start, end, in_attribute)
+    text = search.decode(data, 0, len(data))
+    return text if _is_plain(data, 0, len(data), 0) else " ".join(text.split())
 
 
-def _is_collapsed(data: bytes, start: int, end: int) -> bool:
-    """Tell at a glance that there is no reference, and no whitespace but single spaces."""
+def _is_plain(data: bytes, start: int, end: int, escape: int) -> bool:
+    """Tell that there is no `escape` byte, and no whitespace but single spaces between words."""
     space = ord(" ")
-    # Each of Unicode's other spaces begins with one of these four bytes.
-    if search.find_outside(data, start, end, space, 0xFF, ord("&"), 0xC2, 0xE1, 0xE2, 0xE3, 0) < end:
+    at = search.find_outside(data, start, end, space, 0xFF, 0xC2, 0xE2, 0xE1, 0xE3, escape, escape)
+    while at < end:
+        if _may_be_space(data, at, end):
+            return False
+        at = search.find_outside(data, at + 1, end, space, 0xFF, 0xC2, 0xE2, 0xE1, 0xE3, escape, escape)
+    if start < end and space in (search.byte_at(data, start, end), search.byte_at(data, end - 1, end)):
         return False
     return search.find_pair(data, start, end, space, space, space) == end
+
+
+def _may_be_space(data: bytes, at: int, end: int) -> bool:
+    """Unicode's other spaces share their first bytes with quotes, dashes and kana. Any other stop counts."""
+    lead = search.byte_at(data, at, end)
+    second, third = search.byte_at(data, at + 1, end), search.byte_at(data, at + 2, end)
+    if lead == 0xC2:
+        return second in (0x85, 0xA0)
+    if lead == 0xE2:
+        return second == 0x81 or (second == 0x80 and not 0x8B <= third <= 0xA7)
+    if lead == 0xE3:
+        return second == third == 0x80
+    return lead != 0xE1 or second == 0x9A

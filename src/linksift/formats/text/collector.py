@@ -47,7 +47,7 @@ class Collector(Scanner):
         role = self._role_at(start, end)
         if self._respelled is None:
             link = records.new_link(self._place, role, start, end, None)
-            records.set_text_span(link, start, end)
+            records.set_text_span(link, start, end, False)
         else:
             raw = search.decode(self.data, start, end)
             start, end = self._respelled.outer_start(start), self._respelled.outer_end(end)

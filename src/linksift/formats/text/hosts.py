@@ -61,7 +61,7 @@ class Host:
 
     def take_wide_dot(self) -> bool:
         """Read on over an ideographic full stop, if that gives the name the top-level domain that it lacks."""
-        if not search.starts_with(self.data, self.end, len(self.data), WIDE_DOT) or self.has_tld():
+        if not self.data.startswith(WIDE_DOT, self.end) or self.has_tld():
             return False
         last = self.end + len(WIDE_DOT)
         end = self._label_end(last)
