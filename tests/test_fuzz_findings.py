@@ -42,10 +42,19 @@ def test_a_link_that_ends_or_begins_within_an_entity_spans_its_reference(value, 
         ("xml", '<a href="old></a>', "a/", "a/"),
         ("csv", "a,http://a.org/", "?a\\,b", "?a%5C%2Cb"),
         ("markdown", "http://a.org/", "a[](b)", "a[]%28b%29"),
+        ("markdown", "http://a.org/", "#[](\\(x", "#[]%28%5C%28x"),
+        ("csv", "http://a.org/", '"a#\\=', "%22a#%5C="),
+        ("json", "http://a.org/", '?"a\\=', "?%22a%5C="),
+        ("html", "<a href=a>", "a\0", "a"),
+        ("markdown", "[b]: /", "a\0", "a"),
+        ("html", '<p style="b:url(&quot/a.png&quot)">', "a", "a"),
+        ("html", '<p style="b:url(&#x22/a.png&#x22)">', "a", "a"),
+        ("html", '<iframe srcdoc="<a href=&quot/a&quot>"></iframe>', "a", "a"),
+        ("html", '<script type=application/ld+json>{"url": `http://a.org/`}</script>', "a b", "a b"),
     ],
 )
 def test_a_new_url_is_read_back_whole(format, document, ending, read_back):
-    options = {"format": format, "include": ["comments"]}
+    options = {"format": format, "include": ["comments", "scripts"]}
     changed = linksift.rewrite(document, lambda link: NEW + ending, **options)
     assert [link.raw for link in linksift.extract(changed, **options)] == [NEW + read_back]
 

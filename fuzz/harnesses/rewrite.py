@@ -49,8 +49,7 @@ def _check_change(data, changed, chosen, url, options):
     links, format = linksift.extract(changed, **options), options["format"]
     if _is_judged_anew(data, changed, chosen, url, options):
         return
-    is_found = any(_meanings(url) & _meanings(link.raw) for link in links)
-    assert is_found, (f"the new URL is not found in {format}", changed, [link.raw for link in links])
+    assert _holds(links, url), (f"the new URL is not found in {format}", changed, [link.raw for link in links])
     # A link that is written within the old or the new one comes and goes with it.
     before = _beside(linksift.extract(data, **options), chosen.start, chosen.end)
     after = _beside(links, chosen.start, chosen.end + len(changed) - len(data))
@@ -65,12 +64,19 @@ def _is_judged_anew(data, changed, chosen, url, options):
     else:
         following = decode(data[chosen.end :], options["encoding"]).utf8[:1]
         is_moved = chosen.raw == chosen.text and "://" not in chosen.raw and following not in b' \r\n"<'
+    if options["join_lines"] and not is_moved:
+        unjoined = linksift.extract(changed, **{**options, "join_lines": False})
+        is_moved = _holds(unjoined, url) and not _holds(linksift.extract(changed, **options), url)
     return is_moved or ("defanged" in options["include"] and any(refangings(url.encode())))
 
 
 def _beside(links, start, end):
     """Leave out the addresses in prose, whose ends are judged by what stands around them."""
     return [link.raw for link in links if (link.end <= start or link.start >= end) and link.text != link.raw]
+
+
+def _holds(links, url):
+    return any(_meanings(url) & _meanings(link.raw) for link in links)
 
 
 def _meanings(url):

@@ -118,6 +118,8 @@ def is_relative(link: Link) -> bool:
 def _edit(link: Link, url: str, encoding: str | None) -> Edit:
     if link.start is None or link.end is None:
         raise RewriteError(f"{link.url} lies in a packed part of the document and cannot be rewritten", link.source)
+    if "\0" in url:  # It is written as `%00`, which the URL parser would no longer strip from the ends.
+        url = trim(url)
     try:
         written = escape_for(link, url)
         if not can_hold(encoding, written):

@@ -103,6 +103,8 @@ class Collector:
     def excerpt(self, attribute: Attribute) -> Excerpt:
         """Return a value as a text of its own."""
         escapers = self._place_of(attribute).escapers
+        if escaping.OPEN_REFERENCE.search(self._data, attribute.start, attribute.end):
+            escapers += (escaping.escape_after_open_reference,)
         return references.attribute_excerpt(self._text, attribute.start, attribute.end, escapers)
 
     def rebase(self, base: str) -> None:

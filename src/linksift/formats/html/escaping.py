@@ -15,6 +15,9 @@ _UNQUOTED = str.maketrans(
 # The URL parser drops tabs and line breaks, and would encode the other two itself.
 _NO_WHITESPACE = str.maketrans({"\t": None, "\n": None, "\r": None, "\f": "%0C", " ": "%20"})
 
+OPEN_REFERENCE = re.compile(rb"(?i)&(?:quot|[lg]t|#\w++)(?![;\w])")
+"""A reference that lacks its semicolon, of those that can stand right before a URL."""
+
 
 def escape_text(written: str) -> str:
     """Escape for the text between tags."""
@@ -36,6 +39,11 @@ def escape_unquoted(written: str) -> str:
     if not written:
         raise RewriteError("an attribute without quotes cannot hold an empty URL")
     return written.translate(_UNQUOTED)
+
+
+def escape_after_open_reference(written: str) -> str:
+    """Keep the first character from becoming part of an `OPEN_REFERENCE` before it."""
+    return re.sub(r"\A[0-9A-Za-z=;]", lambda found: f"&#{ord(found[0])};", written)
 
 
 def escape_spaced(url: str) -> str:

@@ -78,7 +78,7 @@ def _strings(source: bytes, keys_apart: bool) -> Iterator[tuple[bytes, int, int]
         start, end = token.span(token.lastgroup)
         if keys_apart and _COLON.match(source, token.end()):
             key = source[start:end]
-        elif token.lastgroup == "template":
+        elif token.lastgroup == "template" and not keys_apart:
             # Where a substitution follows, what is written is only the first part of a URL.
             yield from ((key, *word.span()) for word in _whole_words(source, start, end))
         else:

@@ -20,6 +20,8 @@ _SCHEME_AND_HOST = re.compile(rb"(?:[A-Za-z][A-Za-z0-9+.-]*:(?://[^/?#]*)?)?")
 # Here the URL Standard reads a backslash as a slash, which `%5C` would not be.
 _WEB_PATH = re.compile(rb"(?i:https?|ftp|wss?):[^?#]*")
 _DROPPED_BY_PARSERS = re.compile("[\t\n\r]")
+# The place around the text may yet percent-encode these, and after a backslash a `%` makes an escape.
+_MAY_BE_ENCODED = re.compile(rb"[^\w\\:/.]")
 
 
 class _Probe(Scanner):
@@ -61,7 +63,7 @@ def _leading(pattern: re.Pattern[bytes], data: bytes) -> bytes:
 def _fit(schemes: frozenset[str], before: bytes, url: bytes, after: bytes) -> bytes | None:
     """Encode one character after another, until the link that is found is all of `url` and no more."""
     while True:
-        if any(unescapings(url)):
+        if any(unescapings(_MAY_BE_ENCODED.sub(b"%", url))):
             url = url.replace(b"\\", b"%5C")
         probe = _Probe(before + url + after, schemes)
         probe.scan()
