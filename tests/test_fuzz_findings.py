@@ -59,9 +59,10 @@ def test_a_new_url_is_read_back_whole(format, document, ending, read_back):
     assert [link.raw for link in linksift.extract(changed, **options)] == [NEW + read_back]
 
 
-def test_a_value_that_holds_half_a_pair_of_quotes_is_not_rewritten():
+@pytest.mark.parametrize("document", ['<a "href=<b src=c">', '<a """href="\'"href=>">'])
+def test_a_value_that_holds_half_a_pair_of_quotes_is_not_rewritten(document):
     with pytest.raises(linksift.RewriteError, match="do not pair"):
-        linksift.rewrite('<a "href=<b src=c">', lambda link: NEW, format="xml")
+        linksift.rewrite(document, lambda link: NEW, format="xml")
 
 
 def test_angle_brackets_do_not_join_the_rows_of_a_table():

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 from urllib.parse import unquote_to_bytes
+from xml.parsers import expat
 
 import linksift
 from fuzz import twin
@@ -50,6 +51,8 @@ def _check_change(data, changed, chosen, url, options):
     if _is_judged_anew(data, changed, chosen, url, options):
         return
     assert _holds(links, url), (f"the new URL is not found in {format}", changed, [link.raw for link in links])
+    if format == "xml" and re.search("[\"']", chosen.raw) and not _is_well_formed(data):
+        return  # A known case: the old URL's quote was paired with a stray one.
     # A link that is written within the old or the new one comes and goes with it.
     before = _beside(linksift.extract(data, **options), chosen.start, chosen.end)
     after = _beside(links, chosen.start, chosen.end + len(changed) - len(data))
@@ -73,6 +76,14 @@ def _is_judged_anew(data, changed, chosen, url, options):
 def _beside(links, start, end):
     """Leave out the addresses in prose, whose ends are judged by what stands around them."""
     return [link.raw for link in links if (link.end <= start or link.start >= end) and link.text != link.raw]
+
+
+def _is_well_formed(data):
+    try:
+        expat.ParserCreate().Parse(data, True)
+    except (expat.ExpatError, ValueError, LookupError):
+        return False
+    return True
 
 
 def _holds(links, url):

@@ -15,6 +15,7 @@ _REFERENCE = rb"&(#[0-9]{1,8}|#[xX][0-9A-Fa-f]{1,8}|[A-Za-z_\x80-\xff][\w.:\x80-
 _IN_ATTRIBUTE = re.compile(_REFERENCE)
 _IN_TEXT = re.compile(_REFERENCE + rb"|<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
 _CDATA_START, _CDATA_END = b"<![CDATA[", b"]]>"
+_PAIRED = re.compile(rb"""(?:[^"']++|"[^"]*+"|'[^']*+')*+""")
 _DECLARATION = re.compile(rb"""\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)'|SYSTEM|PUBLIC)""")
 _PREDEFINED = {b"amp": b"&", b"lt": b"<", b"gt": b">", b"quot": b'"', b"apos": b"'"}
 
@@ -48,7 +49,8 @@ def _refuse(_url: str) -> str:
 
 
 def _escape_attribute(utf8: bytes, attribute: Attribute, url: str) -> str:
-    if attribute.quote and utf8.startswith(attribute.quote.encode(), attribute.end):
+    is_closed = attribute.quote and utf8.startswith(attribute.quote.encode(), attribute.end)
+    if is_closed and _PAIRED.fullmatch(utf8, utf8.rfind(b"<", 0, attribute.start), attribute.start - 1):
         return _escape(attribute.quote + "\t\r\n", url)
     if re.search(rb"[\"']", utf8[attribute.start : attribute.end]):
         raise RewriteError("the quotes of this attribute do not pair, so a new value could move the tag's end")
