@@ -1,6 +1,5 @@
 """Find every link in any document, exactly and very fast, and act on what is found."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from linksift.errors import (
@@ -14,6 +13,7 @@ from linksift.errors import (
 )
 from linksift.formats.extraction import extract, parse
 from linksift.limits import Limits
+from linksift.loading import load as _load
 from linksift.model import Document, Kind, Link
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
             if name in names:
-                value = globals()[name] = getattr(import_module(f"linksift.{home}"), name)
+                value = globals()[name] = getattr(_load(home), name)
                 return value
         raise AttributeError(f"module 'linksift' has no attribute {name!r}")
 

@@ -7,14 +7,20 @@ from tests.formats.packages import docx, paragraph, run, zipped
 from tests.formats.pdf.building import column, pdf
 
 # In a process of its own, so that the readers are first imported by the threads, and a crash in PDFium is a failure.
+# Slow imports overlap, which would show a deadlock between them.
 PROGRAM = """
-import pickle, sys
+import pickle, sys, time
 from concurrent.futures import ThreadPoolExecutor
 import linksift
 
 def urls(data):
-    return [link.url for link in linksift.extract(data)]
+    return [link.url for link in linksift.extract(data, include=["text"])]
 
+def dawdle(event, arguments):
+    if event == "exec" and "linksift" in getattr(arguments[0], "co_filename", ""):
+        time.sleep(0.005)
+
+sys.addaudithook(dawdle)
 sys.setswitchinterval(1e-5)
 with ThreadPoolExecutor(12) as pool:
     pickle.dump(list(pool.map(urls, pickle.load(sys.stdin.buffer))), sys.stdout.buffer)

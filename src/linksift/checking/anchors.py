@@ -8,6 +8,7 @@ from linksift.formats.options import Options
 from linksift.formats.reading import Reading
 from linksift.formats.registry import BY_CONTENT_TYPE, AnchorReader, reader_for
 from linksift.limits import Limits
+from linksift.loading import LOADING
 from linksift.net.response import Response
 
 ANCHOR_FORMATS = ("html", "markdown")
@@ -69,7 +70,8 @@ def anchors_of(content: bytes, format: str, limits: Limits, encoding: str | None
 
 def script_doubt(content: bytes, format: str, encoding: str | None = None) -> str:
     """Return the `doubt` that a page's scripts raise, or ""."""
-    from linksift.formats.html import is_scripted
+    with LOADING:
+        from linksift.formats.html import is_scripted
 
     scripted = format == "html" and is_scripted(content, Reading(Options(), encoding=encoding))
     return "the page's scripts may add it" if scripted else ""

@@ -8,6 +8,7 @@ from contextlib import aclosing
 from linksift.crawling.pages import Page
 from linksift.crawling.plan import DEFAULT_MAX_PAGES, Plan
 from linksift.limits import DEFAULT_LIMITS, Limits
+from linksift.loading import LOADING
 from linksift.net.policy import Policy
 from linksift.selection import Patterns
 
@@ -54,7 +55,8 @@ async def crawl(
         OptionError: An option is wrong, or `state` is not of this crawl.
         SourceError: `start` cannot be fetched. Any other bad page is a record, never an error.
     """
-    from linksift.crawling.crawler import Crawler
+    with LOADING:
+        from linksift.crawling.crawler import Crawler
 
     plan = Plan(
         start, depth=depth, max_pages=max_pages, match=match, exclude=exclude, robots=robots, seeds=seeds, limits=limits

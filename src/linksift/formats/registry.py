@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache
-from importlib import import_module
 from typing import BinaryIO, NamedTuple, Protocol, cast
 
 from linksift.errors import OptionError
 from linksift.formats.reading import Content, Reading
+from linksift.loading import load
 from linksift.model import Document
 
 
@@ -86,4 +86,4 @@ def format_named(name: str) -> str:
 @cache
 def reader_for(format: str) -> Reader:
     """Import a format's reader, and with it the libraries that only it needs."""
-    return cast(Reader, import_module(f"linksift.formats.{FORMATS[format].module}"))
+    return cast(Reader, load(f"formats.{FORMATS[format].module}"))

@@ -9,6 +9,7 @@ from linksift.formats.dispatch import read_file
 from linksift.formats.extraction import start_reading
 from linksift.formats.options import DEFAULT_OPTIONS, Options
 from linksift.formats.registry import format_named
+from linksift.loading import LOADING
 from linksift.model import Document
 from linksift.sources.locating import Source, SourceKind, naming_failures, open_source
 
@@ -62,8 +63,9 @@ class SourceReader:
         return f"{folder.removesuffix('/')}/{path}"
 
     def _fetch(self, url: str) -> Iterator[Document]:
-        from linksift.net import download
-        from linksift.net.targets import without_credentials
+        with LOADING:
+            from linksift.net import download
+            from linksift.net.targets import without_credentials
 
         page = download(url, self.options.limits)
         encoding = self.encoding or page.charset

@@ -4,6 +4,7 @@ from linksift.formats.html.charset import declared_encoding
 from linksift.formats.html.scanner import Scanner
 from linksift.formats.html.survey import AnchorFinder, ScriptFinder
 from linksift.formats.reading import Content, Reading
+from linksift.loading import LOADING
 from linksift.model import Document, Link
 from linksift.model.link import start_in
 from linksift.model.text import Text
@@ -28,7 +29,8 @@ def read(content: Content, reading: Reading) -> Document:
         with reading.at("srcdoc").tolerating():
             inner += read(frame, reading.inside("srcdoc", packed=False, base=document.base)).links
     if not _WIDER_SEARCHES.isdisjoint(reading.options.include):
-        from linksift.formats.html.wider import wider_links
+        with LOADING:
+            from linksift.formats.html.wider import wider_links
 
         inner += wider_links(text, reading.at(base=document.base), is_xml, read)
     if inner:
