@@ -75,7 +75,5 @@ def _seen_as(text: Text, view: bytes, reserved: bytes) -> Text:
 
 def _escape(reserved: bytes, url: str) -> str:
     for byte in reserved:
-        # A backslash before the `%` would be read as TeX's escape.
-        url = url.replace(f"\\{byte:c}", f"%5C{byte:c}")
         url = url.replace(chr(byte), percent_encoded(bytes([byte])).decode())
     return url
