@@ -6,7 +6,10 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from linksift.crawling.addresses import page_address
+from linksift.formats.html import every_meta
 from linksift.formats.html.lists import split_refresh
+from linksift.formats.options import Options
+from linksift.formats.reading import Reading
 from linksift.model import Document, Kind, Link
 from linksift.net.response import Response
 from linksift.urls.resolver import parse_url
@@ -29,7 +32,11 @@ def header_values(response: Response, name: str) -> list[str]:
 def robot_rules(document: Document, response: Response, user_agent: str) -> set[str]:
     """Return the words, such as `noindex`, that a page has for every robot or for this one."""
     name = user_agent.partition("/")[0].strip().lower()
-    written = [document.meta.get("robots", ""), document.meta.get(name, "")]
+    written = [document.meta[key] for key in ("robots", name) if key in document.meta]
+    # A theme and a plug-in may each write a tag, and all of them count.
+    if document.format == "html" and written:
+        tags = every_meta(response.body, Reading(Options(), encoding=document.encoding))
+        written += [content for key, content in tags if key in ("robots", name)]
     for value in header_values(response, "x-robots-tag"):
         written += _meant_for(name, value.lower())
     words = {word for text in written for word in re.split(r"[\s,;]+", re.sub(r":\s+", ":", text.lower()))}

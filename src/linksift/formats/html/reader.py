@@ -2,7 +2,7 @@
 
 from linksift.formats.html.charset import declared_encoding
 from linksift.formats.html.scanner import Scanner
-from linksift.formats.html.survey import AnchorFinder, ScriptFinder
+from linksift.formats.html.survey import AnchorFinder, MetaFinder, ScriptFinder
 from linksift.formats.reading import Content, Reading
 from linksift.loading import LOADING
 from linksift.model import Document, Link
@@ -44,6 +44,14 @@ def anchors(content: Content, reading: Reading) -> set[str]:
     finder = AnchorFinder(text.utf8, _is_xml(text, reading))
     finder.run()
     return finder.names - {""}
+
+
+def every_meta(content: Content, reading: Reading) -> list[tuple[str, str]]:
+    """Return the lower-case name and the content of each `<meta>`. `Document.meta` has only the first of a name."""
+    text = reading.decode(content, declared_encoding)
+    finder = MetaFinder(text.utf8, _is_xml(text, reading))
+    finder.run()
+    return finder.pairs
 
 
 def is_scripted(content: Content, reading: Reading) -> bool:

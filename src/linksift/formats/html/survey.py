@@ -1,9 +1,9 @@
-"""Questions about a page other than its links: its anchors, and whether it runs scripts."""
+"""Questions about a page other than its links: its anchors, its repeated `<meta>`, and whether it runs scripts."""
 
 from linksift.formats.html.names import ATTRIBUTE, ATTRIBUTE_TABLE_WITH_ID, ELEMENT
 from linksift.formats.html.parser import Parser
 
-_A, _MAP, _SCRIPT = ELEMENT["a"], ELEMENT["map"], ELEMENT["script"]
+_A, _MAP, _META, _SCRIPT = ELEMENT["a"], ELEMENT["map"], ELEMENT["meta"], ELEMENT["script"]
 _ID, _NAME = ATTRIBUTE["id"], ATTRIBUTE["name"]
 
 
@@ -19,6 +19,18 @@ class AnchorFinder(Parser):
         self.names.add(self.value(_ID))
         if self.element in (_A, _MAP):
             self.names.add(self.value(_NAME))
+
+
+class MetaFinder(Parser):
+    """Collects the name and content of each `<meta>`."""
+
+    def __init__(self, data: bytes, is_xml: bool) -> None:
+        Parser.__init__(self, data, is_xml)
+        self.pairs: list[tuple[str, str]] = []
+
+    def on_element(self) -> None:
+        if self.element == _META:
+            self.pairs.append((self.value(_NAME).strip().lower(), self.value(ATTRIBUTE["content"])))
 
 
 class ScriptFinder(Parser):
