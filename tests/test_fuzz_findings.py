@@ -65,6 +65,12 @@ def test_a_value_that_holds_half_a_pair_of_quotes_is_not_rewritten(document):
         linksift.rewrite(document, lambda link: NEW, format="xml")
 
 
+@pytest.mark.parametrize("tag", ["<form action=c>", "<video POSTER = c>", "<img data-src=c>", "<q cite=c>"])
+def test_an_equals_sign_does_not_undo_a_tag_in_markdown(tag):
+    changed = linksift.rewrite(f"See {tag}", lambda link: NEW + "?a=>", format="markdown")
+    assert [link.raw for link in linksift.extract(changed, format="markdown")] == [NEW + "?a=>"]
+
+
 def test_angle_brackets_do_not_join_the_rows_of_a_table():
     links = linksift.extract("n,url\n1,<http://a.org/b\nc>,2\n", format="csv")
     assert [link.url for link in links] == ["http://a.org/b"]

@@ -4,13 +4,14 @@ import re
 from functools import partial
 from html import escape, unescape
 
+from linksift.formats.html.rules import ROLES
 from linksift.formats.markdown.escaping import escape_html
 from linksift.model.text import Excerpt, ExcerptBuilder, Text
 
 _ENCLOSING = re.compile(r"<(/?)(a|code|pre|script|style|textarea)(?=[\s/>])", re.IGNORECASE)
 _HREF = re.compile(r"\shref\s*=", re.IGNORECASE)
-# HTML allows `=` in a value without quotes, but Markdown would no longer take the tag for one.
-_UNQUOTED_URL = re.compile(r"""\s(?:(?:href|src)\s*+=\s*+[^"']|[\w-]++=[\w:(-]*+[/.])""", re.IGNORECASE)
+_UNQUOTED = re.compile(r"""\s([\w:-]++)\s*+=\s*+[^"']""")
+_URL_ATTRIBUTES = frozenset(role.attribute for role in ROLES)
 _ALT = re.compile(r"""<img\s(?:.*?\s)?alt\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]*))""", re.IGNORECASE | re.DOTALL)
 
 
@@ -28,14 +29,14 @@ class RawHtml:
 
     def add_line(self, html: str, start: int, end: int) -> None:
         """Take a line of an HTML block."""
-        if self._builder is None and _UNQUOTED_URL.search(html):
+        if self._builder is None and _has_unquoted_url(html):
             self._unsafe.add("=")
         self._add(html, start, end)
 
     def add_inline(self, html: str, start: int, end: int, in_table: bool) -> None:
         """Take a tag or a comment within a paragraph."""
         self._add(html, start, end)
-        self._unsafe.update("`", "|" if in_table else "", "=" if _UNQUOTED_URL.search(html) else "")
+        self._unsafe.update("`", "|" if in_table else "", "=" if _has_unquoted_url(html) else "")
         if tag := _ENCLOSING.match(html):
             name = tag[2].lower()
             if tag[1]:
@@ -64,6 +65,11 @@ class RawHtml:
             length = len(kept.rstrip(b"\r")) + written.endswith(b"\r")
             builder.copy(max(start, line_end - length), min(line_end + 1, end))
             start = line_end + 1
+
+
+def _has_unquoted_url(html: str) -> bool:
+    """HTML allows `=` in a value without quotes, but Markdown would no longer take the tag for one."""
+    return not _URL_ATTRIBUTES.isdisjoint(map(str.lower, _UNQUOTED.findall(html)))
 
 
 def alt_of(tag: str) -> str:
