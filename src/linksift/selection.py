@@ -6,6 +6,7 @@ from functools import partial
 from operator import attrgetter
 from typing import TypeVar
 
+from linksift import lazy
 from linksift.errors import OptionError
 from linksift.formats.options import as_names, one_of
 from linksift.model import Kind, Link
@@ -15,7 +16,7 @@ from linksift.urls.resolver import parse_url, trim
 
 SCOPES = ("all", "internal", "external")
 
-_PORT = re.compile(r"(?:[^/?#]*:)?//[^/?#]*:0*(\d+)(?:[/?#]|$)")
+_PORT = lazy.pattern(r"(?:[^/?#]*:)?//[^/?#]*:0*(\d+)(?:[/?#]|$)")
 _DEFAULT_PORTS = {"http": "80", "ws": "80", "https": "443", "wss": "443", "ftp": "21"}
 
 Patterns = str | re.Pattern[str] | Iterable[str | re.Pattern[str]] | None

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from linksift import lazy
 from linksift.errors import OptionError
 from linksift.formats.encodings import decode
 from linksift.lazy import importing
@@ -15,10 +16,10 @@ VERSION = 1
 OWN_FILE = "linksift.toml"
 SHARED_FILE = "pyproject.toml"
 
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_VARIABLE = lazy.pattern(r"\$\{(\w+)\}")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, repr=False)
 class Settings:
     """What the file says; None where it is silent. `root` and `baseline` are joined to the file's folder."""
 
@@ -29,7 +30,7 @@ class Settings:
     remap: tuple[str, ...] = ()
     layout: str | None = None
     accept: tuple[int | str, ...] = ()
-    headers: dict[str, dict[str, str]] = field(default_factory=dict, repr=False)
+    headers: dict[str, dict[str, str]] = field(default_factory=dict)
     root: Path | None = None
     base: str | None = None
     baseline: Path | None = None

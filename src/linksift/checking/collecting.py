@@ -1,12 +1,12 @@
 """Gather the places of each distinct URL, and set aside those that are not checked. This is a check's hot path."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from urllib.parse import unquote
 
+from linksift import lazy
 from linksift.checking.layouts.markups import undefined_label
 from linksift.checking.local import format_of
 from linksift.checking.options import CheckOptions
@@ -29,7 +29,7 @@ _ENDPOINTS = frozenset({"pingback", "webmention"})
 _PLUG_INS = ("applet", "object")
 _MAY_BE_SKIPPED = frozenset({*_BY_KIND, Kind.OBJECT, Kind.METADATA})
 
-_IGNORE_COMMENT = re.compile(rb"linksift: ?ignore(-next-line)?(?![\w-])")
+_IGNORE_COMMENT = lazy.pattern(rb"linksift: ?ignore(-next-line)?(?![\w-])")
 
 
 def special_links(links: Sequence[Link]) -> list[Link]:

@@ -38,6 +38,7 @@ class Files:
         """The path of each file that a layout needs and could not read, with the cause."""
         self._reader = reader
         self._absent = absent
+        self._here = os.getcwd() + os.sep  # noqa: PTH109
         self._listings: dict[str, Listing | None] = {}
         self._kinds: dict[str, bool | None] = {}
         self._texts: dict[str, Text | None] = {}
@@ -223,7 +224,7 @@ class Files:
         if path not in self._kinds:
             folder, name = os.path.split(path)
             # The folders above the current one have the case that the user typed, which may not be their own.
-            is_given = not name or (os.getcwd() + os.sep).startswith(path + os.sep)  # noqa: PTH109
+            is_given = not name or self._here.startswith(path + os.sep)
             self._kinds[path] = True if is_given else self.kind(folder, name) if self._kind_of(folder) else None
         return self._kinds[path]
 

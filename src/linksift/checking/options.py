@@ -17,7 +17,7 @@ DEFAULT_CACHE_AGE = 24 * 60 * 60
 Codes = int | str | Iterable[int | str]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class CheckOptions:
     """The options are those of `check`. `sources` are the files, folders and URLs that the user named."""
 

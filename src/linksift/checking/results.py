@@ -79,36 +79,36 @@ class CheckResult:
 
     def as_dict(self) -> dict[str, Any]:
         """Return the record of `--to jsonl`."""
-        return {
+        record = {
             "url": self.url,
-            "status": self.status.value,
+            "status": str(self.status),
             "code": self.code,
             "reason": self.reason,
             "final_url": self.final_url,
             "suggestion": self.suggestion,
             "uses": self.uses,
             "places": list(map(_place, self.places)),
-        } | ({} if self.known is None else {"known": self.known})
+        }
+        if self.known is not None:
+            record["known"] = self.known
+        return record
 
 
 def _place(link: Link) -> dict[str, Any]:
+    raw, text = link.raw, link.text
     return {
         "source": source_of(link),
         "part": link.part,
         "line": link.line,
         "column": link.column,
-        "raw": _without_secrets(link.raw),
-        "text": _without_secrets(link.text),
+        "raw": _CREDENTIALS.sub("", raw) if "@" in raw else raw,
+        "text": _CREDENTIALS.sub("", text) if "@" in text else text,
     }
 
 
 def as_written(link: Link) -> str:
     """Return a link as its writer knows it, fit to be shown."""
-    return _without_secrets(link.raw)
-
-
-def _without_secrets(text: str) -> str:
-    return _CREDENTIALS.sub("", text) if "@" in text else text
+    return _CREDENTIALS.sub("", link.raw)
 
 
 def source_of(link: Link) -> str | None:

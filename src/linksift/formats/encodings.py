@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from linksift import lazy
 from linksift.lazy import importing
 from linksift.limits import MIB
 from linksift.model.text import CharacterText, Text, is_utf8, widen
@@ -31,9 +32,9 @@ _NOT_CHARACTER_SETS = ("charmap", "punycode", "raw-unicode-escape", "unicode-esc
 # In ISO-2022, an escape that begins no shift sequence is one invalid byte.
 # Python's decoders would swallow what follows it, or raise.
 _JIS_SHIFT = rb"\x1b(?:\([BIJ]|\$[@B]|\$\([@BD])"
-_JIS_SHIFTS = re.compile(rb"(?:%b)+" % _JIS_SHIFT)
-_BROKEN_JIS_SHIFT = re.compile(rb"(?!%b)\x1b(?=[$&().]|\Z)" % _JIS_SHIFT)
-_BROKEN_SHIFT = re.compile(rb"\x1b(?=[$&().])(?!..?[@-Z])")
+_JIS_SHIFTS = lazy.pattern(rb"(?:%b)+" % _JIS_SHIFT)
+_BROKEN_JIS_SHIFT = lazy.pattern(rb"(?!%b)\x1b(?=[$&().]|\Z)" % _JIS_SHIFT)
+_BROKEN_SHIFT = lazy.pattern(rb"\x1b(?=[$&().])(?!..?[@-Z])")
 
 # What the detector may answer. Each rarer encoding that is added makes it mistake a common one more often.
 _DETECTABLE = (

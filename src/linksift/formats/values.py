@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from linksift import lazy
 from linksift.formats import text as prose
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.detection.sniff import has_html
@@ -19,10 +20,10 @@ may_hold_link = re.compile(_HINT).search
 may_hold_link_when_unescaped = re.compile(rf"{_HINT}|[&\\]|=[\"'\w]".encode()).search
 """For bytes that may be escaped, and may be markup with relative links."""
 
-_URL = re.compile(rb"""(?:[A-Za-z][A-Za-z0-9+.-]+://|mailto:|tel:)[^\0- "<>{}|\\]+""")
-_LIST_OF_URLS = re.compile(rb"[^?#]*?[,;]\w+://")
+_URL = lazy.pattern(rb"""(?:[A-Za-z][A-Za-z0-9+.-]+://|mailto:|tel:)[^\0- "<>{}|\\]+""")
+_LIST_OF_URLS = lazy.pattern(rb"[^?#]*?[,;]\w+://")
 
-_SCHEMELESS_START = re.compile(r"[\w.+@-]{1,320}+(?::\d{1,5})?(?:/|(?=[?#])|\Z)")
+_SCHEMELESS_START = lazy.pattern(r"[\w.+@-]{1,320}+(?::\d{1,5})?(?:/|(?=[?#])|\Z)")
 
 _MAX_PATH = 300
 MAX_DEPTH = 1000

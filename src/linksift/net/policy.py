@@ -150,6 +150,6 @@ def _checked(headers: Mapping[str, str]) -> dict[str, str]:
     for name, value in headers.items():
         if not isinstance(name, str) or not _HEADER_NAME.fullmatch(name):
             raise OptionError("a header's name may have only letters, digits and hyphens")
-        if not isinstance(value, str) or not _HEADER_VALUE.fullmatch(value):
+        if not isinstance(value, str) or not (value.isprintable() or _HEADER_VALUE.fullmatch(value)):
             raise OptionError(f"the value of the header {name} must be text on one line")
     return {name.lower(): value for name, value in headers.items()}

@@ -5,9 +5,11 @@ from base64 import b64encode
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
 
+from linksift import lazy
+
 WEB_PREFIXES = ("http://", "https://")
 
-_WEB_URL = re.compile(r"(https?)://(?:([^/?#]*)@)?((\[[^\]]*\]|[^/?#:]*)[^/?#]*)([^#]*)")
+_WEB_URL = lazy.pattern(r"(https?)://(?:([^/?#]*)@)?((\[[^\]]*\]|[^/?#:]*)[^/?#]*)([^#]*)")
 # What browsers leave as it is, but RFC 3986 does not allow in a path or a query.
 _NOT_IN_URI = r"(?a)[^\w.~:/?@!$&'()*+,;=%-]|%(?![0-9A-Fa-f]{2})"
 

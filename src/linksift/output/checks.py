@@ -9,9 +9,8 @@ from linksift.jobs.check import CheckReport
 from linksift.jobs.report import Report, counted
 from linksift.model import Link
 from linksift.output import safe
-from linksift.output.links import place_of
 from linksift.output.tables import Row, table_writer, write_table
-from linksift.output.writer import Style, Writer
+from linksift.output.writer import Style, Writer, place_of
 
 _COLOURS = {Status.DEAD: "1;31", Status.UNSURE: "1;33", Status.MOVED: "1;36", Status.OK: "1;32", Status.SKIPPED: "1;2"}
 _INDENT = " " * 9

@@ -14,9 +14,8 @@ from linksift.model import Link
 from linksift.net.targets import strict_uri
 from linksift.output import safe
 from linksift.output.checks import explanation, places_of, shown_url, tally
-from linksift.output.links import place_of
 from linksift.output.tables import write_json
-from linksift.output.writer import Writer
+from linksift.output.writer import Writer, place_of
 from linksift.sources import is_url
 from linksift.urls.resolver import parse_url
 

@@ -10,9 +10,8 @@ from linksift.jobs.report import Problem
 from linksift.model import Link
 from linksift.model.link import FIELDS
 from linksift.output import safe
-from linksift.output.links import place_of
 from linksift.output.tables import Row, table_writer
-from linksift.output.writer import Style, Writer
+from linksift.output.writer import Style, Writer, place_of
 
 _BRIEF_COLUMNS = ("severity", "code", "where", "text", "message")
 _FLAT_COLUMNS = ("code", "severity", "message", "destination", *FIELDS)

@@ -10,7 +10,7 @@ from linksift.jobs.report import Report
 from linksift.model.link import FIELDS, Link
 from linksift.output import safe
 from linksift.output.tables import Row, pad, table_writer, width_of, write_json, write_table
-from linksift.output.writer import Style, Writer
+from linksift.output.writer import Style, Writer, place_of
 from linksift.selection import Groups, add_to_groups, group_entry
 from linksift.summary import Entry, Summary, add_to_summary, summary_entry
 
@@ -33,13 +33,6 @@ def link_table(out: TextIO, style: Style) -> Writer:
     if style.format in ("table", "markdown"):
         return table_writer(out, style, ("where", "kind", "text", "url"), partial(_brief_row, style.with_source))
     return table_writer(out, style, FIELDS, Link.as_dict)
-
-
-def place_of(link: Link, *, with_source: bool = True) -> str:
-    """Return where a link is written, for people and editors: `notes.md:3:14` or `paper.pdf, page 3`."""
-    source = link.source if with_source else None
-    position = ":".join(str(value) for value in (source, link.line, link.column) if value)
-    return ", ".join(filter(None, (position, link.part)))
 
 
 def _brief_row(with_source: bool, link: Link) -> Row:

@@ -1,15 +1,13 @@
 """The plain formats, which write any flat records as they come."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any, TextIO
+from functools import partial
+from typing import Any, TextIO
 
 from linksift.lazy import importing
 from linksift.output import safe
+from linksift.output.json_text import json_line
 from linksift.output.writer import Style, Writer
-
-if TYPE_CHECKING:
-    from json import JSONEncoder
 
 Row = Mapping[str, object]
 """Values by column, in the order of the columns. A column named `url` is written as a URL."""
@@ -73,7 +71,7 @@ class _Markdown(_Lines):
 class _JsonLines(_Lines):
     @staticmethod
     def format_row(row: Row) -> str:
-        return safe.json_text(_json_encoder().encode(row))
+        return json_line(row)
 
 
 class _Json(_JsonLines):
@@ -133,7 +131,10 @@ def write_table(out: TextIO, style: Style, columns: Sequence[str], rows: Iterabl
 
 def write_json(out: TextIO, value: object) -> None:
     """Write one value, indented."""
-    out.writelines(safe.json_text(line) + "\n" for line in _json_encoder(2).encode(value).split("\n"))
+    with importing():
+        import json
+
+    out.writelines(safe.json_text(line) + "\n" for line in json.dumps(value, ensure_ascii=False, indent=2).split("\n"))
 
 
 def width_of(text: str) -> int:
@@ -149,14 +150,6 @@ def width_of(text: str) -> int:
 def pad(text: str, width: int) -> str:
     """Fill `text` with spaces to `width` columns."""
     return text + " " * (width - width_of(text))
-
-
-@cache
-def _json_encoder(indent: int | None = None) -> "JSONEncoder":
-    with importing():
-        from json import JSONEncoder
-
-    return JSONEncoder(ensure_ascii=False, check_circular=False, indent=indent)
 
 
 def _encoded(format_row: Callable[[Row], object], row_of: Callable[[Any], Row], record: object) -> object:

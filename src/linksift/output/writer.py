@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TextIO
 
 from linksift.lazy import import_named
+from linksift.model import Link
 
 _TABLES = ("lines", "table", "json", "jsonl", "csv", "markdown")
 _CHECK_REPORTS = {"summary": "checks.Summary", "junit": "ci.Junit", "sarif": "ci.Sarif", "github": "ci.Github"}
@@ -63,3 +64,10 @@ def open_writer(kind: str, out: TextIO, style: Style) -> Writer:
     module, _, name = WRITERS[kind][style.format].rpartition(".")
     writer: Writer = getattr(import_named(f"output.{module}"), name)(out, style)
     return writer
+
+
+def place_of(link: Link, *, with_source: bool = True) -> str:
+    """Return where a link is written, for people and editors: `notes.md:3:14` or `paper.pdf, page 3`."""
+    source = link.source if with_source else None
+    position = ":".join(str(value) for value in (source, link.line, link.column) if value)
+    return ", ".join(filter(None, (position, link.part)))

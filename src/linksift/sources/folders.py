@@ -27,8 +27,10 @@ class _Rule:
         written = self._line.removeprefix("!")
         if not re.search(r"[\[\\*?\s]", written):  # Importing pathspec costs as much as reading a hundred pages.
             return path == written.removeprefix("/") if "/" in written else path.rpartition("/")[2] == written
-        if not re.search(r"[\[\\/\s]|\*\*", written):
-            return fnmatchcase(path.rpartition("/")[2], written)
+        if not re.search(r"\[(?![A-Za-z0-9]+\])|[\\\s]|\*\*", written):
+            names, globs = path.split("/"), written.removeprefix("/").split("/")
+            names = names if "/" in written else names[-1:]
+            return len(names) == len(globs) and all(map(fnmatchcase, names, globs))
         # pathspec also matches whatever lies below a match, and marks that with a group. Git judges each level apart.
         found = self._pattern and self._pattern.search(path)
         return bool(found and not found.lastgroup)

@@ -11,11 +11,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_STARTS_WITH_HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#]|$)")
+from linksift import lazy
+
+_STRAY_BYTE = lazy.pattern("[\udc80-\udcff]")
+_STARTS_WITH_HOST = lazy.pattern(r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:[/?#]|$)")
 _BASE64URL = string.ascii_uppercase + string.ascii_lowercase + string.digits + "-_"
-_PROOFPOINT_GAP = re.compile(rb"\*\*([\w-])|\*")
-_CHARACTER = re.compile(rb".[\x80-\xbf]*", re.DOTALL)
+_PROOFPOINT_GAP = lazy.pattern(rb"\*\*([\w-])|\*")
+_CHARACTER = lazy.pattern(rb".[\x80-\xbf]*", re.DOTALL)
 
 
 def percent_decode(payload: str) -> str:

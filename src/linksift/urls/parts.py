@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from linksift import lazy
 from linksift.lazy import importing
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
 
-_HOST = re.compile(r"[^:/]*://(?:[^/?#]*@)?(\[[^\]]*\]|[^/?#:]*)")
+_HOST = lazy.pattern(r"[^:/]*://(?:[^/?#]*@)?(\[[^\]]*\]|[^/?#:]*)")
 _CREDENTIALS = r"^(\s*(?:[a-zA-Z][\w+.-]*:)?//)[^/?#]*@"
 
 LONGEST_DOMAIN = 253

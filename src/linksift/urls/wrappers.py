@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from linksift import lazy
 from linksift.urls.known_wrappers import WRAPPERS, Wrapper
 from linksift.urls.parts import domains_of
 from linksift.urls.resolver import parse_url, trim
@@ -12,7 +13,7 @@ from linksift.urls.resolver import parse_url, trim
 MOST_LAYERS = 32
 
 # No port: whatever listens on another one is not the wrapper.
-_WEB_URL = re.compile(r"https?://(?:[^/?#]*@)?(?P<host>[^/?#:]+)(?P<rest>(?P<path>/[^?#]*)\??(?P<query>[^#]*).*)")
+_WEB_URL = lazy.pattern(r"https?://(?:[^/?#]*@)?(?P<host>[^/?#:]+)(?P<rest>(?P<path>/[^?#]*)\??(?P<query>[^#]*).*)")
 
 
 class Layer(NamedTuple):

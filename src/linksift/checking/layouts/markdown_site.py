@@ -49,7 +49,7 @@ class Part(NamedTuple):
     end: int = sys.maxsize
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Page:
     """The outline of a page with all that it includes. A layout adds what its generator makes of that."""
 

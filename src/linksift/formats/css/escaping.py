@@ -2,7 +2,9 @@
 
 import re
 
-_ESCAPE = re.compile(r"\\(?:([0-9a-fA-F]{1,6})(?:\r\n|[\t\n\f\r ])?|(\r\n|[\n\f\r])|(.)|\Z)", re.DOTALL)
+from linksift import lazy
+
+_ESCAPE = lazy.pattern(r"\\(?:([0-9a-fA-F]{1,6})(?:\r\n|[\t\n\f\r ])?|(\r\n|[\n\f\r])|(.)|\Z)", re.DOTALL)
 
 
 def unescape(written: str, in_string: bool) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from linksift import lazy
 from linksift.formats.encodings import web_encoding, xml_encoding
 from linksift.formats.html.lookup import ATTRIBUTE, ELEMENT
 from linksift.formats.html.parser import Parser
@@ -14,7 +15,7 @@ _ATTRIBUTES = search.name_table(
     {name: ATTRIBUTE[name] for name in ("charset", "content", "http-equiv", "color", "encoding", "face", "size")}
 )
 # https://html.spec.whatwg.org/multipage/urls-and-fetching.html#extracting-character-encodings-from-meta-elements
-_LABEL = re.compile(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*)|)""", re.IGNORECASE)
+_LABEL = lazy.pattern(r"""charset\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s;"'][^\s;]*)|)""", re.IGNORECASE)
 
 
 class _CharsetFinder(Parser):

@@ -2,6 +2,7 @@
 
 import re
 
+from linksift import lazy
 from linksift.errors import RewriteError
 from linksift.urls.resolver import trim
 
@@ -15,7 +16,7 @@ _UNQUOTED = str.maketrans(
 # The URL parser drops tabs and line breaks, and would encode the other two itself.
 _NO_WHITESPACE = str.maketrans({"\t": None, "\n": None, "\r": None, "\f": "%0C", " ": "%20"})
 
-OPEN_REFERENCE = re.compile(rb"(?i)&(?:quot|[lg]t|#\w++)(?![;\w])")
+OPEN_REFERENCE = lazy.pattern(rb"(?i)&(?:quot|[lg]t|#\w++)(?![;\w])")
 """A reference that lacks its semicolon, of those that can stand right before a URL."""
 
 

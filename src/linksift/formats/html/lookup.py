@@ -1,9 +1,9 @@
 """The tables of `attributes.py`, arranged for speed: elements, attributes and their rules are looked up by number."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 
+from linksift import lazy
 from linksift.formats.html import escaping
 from linksift.formats.html.attributes import (
     ANY_ELEMENT,
@@ -45,7 +45,7 @@ ATTRIBUTE_TABLE_WITH_ID = search.name_table(ATTRIBUTE)
 # Many tags have an `id` and nothing else of note, so it pays to leave that out where it is not needed.
 ATTRIBUTE_TABLE = search.name_table({name: number for name, number in ATTRIBUTE.items() if name != "id"})
 
-_LIKELY_URL = re.compile(r"(?:https?:|data:|\.{0,2}/)|\w[\w.%@~+-]*(?:/|\.[a-zA-Z]\w{1,4}(?:[?#]|\Z))")
+_LIKELY_URL = lazy.pattern(r"(?:https?:|data:|\.{0,2}/)|\w[\w.%@~+-]*(?:/|\.[a-zA-Z]\w{1,4}(?:[?#]|\Z))")
 _ESCAPERS = {
     Syntax.SPACED: (escaping.escape_spaced,),
     Syntax.COMMAS: (escaping.escape_commas,),

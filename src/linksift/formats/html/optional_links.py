@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from linksift import lazy
 from linksift.formats import text as prose
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.html.lookup import ATTRIBUTE, ELEMENT
@@ -19,7 +20,7 @@ _SCRIPT, _TEXTAREA = ELEMENT["script"], ELEMENT["textarea"]
 _SHOWN_AS_WRITTEN = (ELEMENT["plaintext"], ELEMENT["xmp"])
 
 # Comments and regular expressions are matched only so that quotes inside them open no string.
-_TOKEN = re.compile(
+_TOKEN = lazy.pattern(
     rb"""
       "(?P<double>(?:[^"\\\n]++|\\.)*+)"? | '(?P<single>(?:[^'\\\n]++|\\.)*+)'? | `(?P<template>(?:[^`\\]++|\\.)*+)`?
     | //[^\n]*+ | /\*(?:[^*]++|\*(?!/))*+(?:\*/)?
@@ -27,15 +28,15 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_ESCAPE = re.compile(
+_ESCAPE = lazy.pattern(
     rb"\\(?:u(?P<pair>[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})"
     rb"|(?:u|x)(?P<code>(?<=u)[0-9a-fA-F]{4}|(?<=x)[0-9a-fA-F]{2})|(?P<other>.))",
     re.DOTALL,
 )
 _CONTROL_ESCAPES = {b"b": b"\b", b"f": b"\f", b"n": b"\n", b"r": b"\r", b"t": b"\t", b"v": b"\v", b"\n": b""}
-_COLON = re.compile(rb"\s*+:")
-_MAY_HOLD_URL = re.compile(rb":(?:/|\\)")
-_RELATIVE = re.compile(rb"\.{0,2}/")
+_COLON = lazy.pattern(rb"\s*+:")
+_MAY_HOLD_URL = lazy.pattern(rb":(?:/|\\)")
+_RELATIVE = lazy.pattern(rb"\.{0,2}/")
 
 # JSON-LD keys whose values are URLs even when relative, and those whose values are vocabulary.
 _KIND_BY_KEY = {

@@ -2,6 +2,7 @@
 
 import re
 
+from linksift import lazy
 from linksift.native import search
 from linksift.native.classes import DIGITS, WHITESPACE, all_but, class_table
 
@@ -12,9 +13,9 @@ _CLASSES = class_table({SPACE: WHITESPACE, WORD: all_but(WHITESPACE), COMMA: b",
 
 _SIZE = rb"0*+[1-9]\d*+"
 _DENSITY = rb"(?:\d*+\.\d++|\d++|-(?:0*+\.0++|0++))(?:[eE][-+]?\d++)?"
-_DESCRIPTORS = re.compile(rb"%sx|%sw(?:\s++%sh)?|%sh\s++%sw" % (_DENSITY, _SIZE, _SIZE, _SIZE, _SIZE))
+_DESCRIPTORS = lazy.pattern(rb"%sx|%sw(?:\s++%sh)?|%sh\s++%sw" % (_DENSITY, _SIZE, _SIZE, _SIZE, _SIZE))
 # https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps
-_BEFORE_REFRESH_URL = re.compile(rb"""\s*+[\d.]++(?=[\s;,])\s*+[;,]?\s*+(?:url\s*+=\s*+)?(["']?)""", re.IGNORECASE)
+_BEFORE_REFRESH_URL = lazy.pattern(rb"""\s*+[\d.]++(?=[\s;,])\s*+[;,]?\s*+(?:url\s*+=\s*+)?(["']?)""", re.IGNORECASE)
 
 
 def strip_start(data: bytes, start: int, end: int) -> int:

@@ -1,9 +1,9 @@
 """JSON Lines: one JSON text a line, in a file of any size. A bad line does not disturb the next."""
 
-import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from linksift import lazy
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.json.reader import Strings, links_in
 from linksift.formats.text.streaming import Window, without_empty
@@ -11,7 +11,7 @@ from linksift.formats.values import may_hold_link_when_unescaped
 from linksift.model import Document, Link
 from linksift.model.text import Text
 
-_LINE = re.compile(rb"[^\r\n]+")
+_LINE = lazy.pattern(rb"[^\r\n]+")
 
 
 def read(content: Content, context: ReadContext) -> Document:

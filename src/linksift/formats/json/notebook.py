@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from linksift import lazy
 from linksift.errors import FormatError
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.json.reader import Span, Step, Strings, note_flaw, string_at, unescaped, value_links
@@ -33,7 +34,7 @@ _META: dict[tuple[Step, ...], str] = {
     (b"metadata", b"kernelspec", b"display_name"): "kernel",
     (b"metadata", b"language_info", b"name"): "language",
 }
-_HEADING = re.compile(rb"^# +(.+)", re.MULTILINE)
+_HEADING = lazy.pattern(rb"^# +(.+)", re.MULTILINE)
 
 
 def read(content: Content, context: ReadContext) -> Document:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
+from linksift import lazy
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.values import (
     MAX_DEPTH,
@@ -24,7 +25,7 @@ Step = bytes | int
 """A key as it is written, or an index."""
 Span = tuple[int, int]
 
-_TOKEN = re.compile(
+_TOKEN = lazy.pattern(
     rb"""(?:[\s\d.+-]++|(?<=\d)[eE]|true|false|null|NaN|Infinity)*+
     (?: "(?P<string>[^"\\]*+(?:\\.[^"\\]*+)*+)(?:"(?P<key>\s*+:)?|(?P<cut>\\?\Z))
       | (?P<comma>,)
@@ -35,7 +36,7 @@ _TOKEN = re.compile(
       | \Z )""",
     re.DOTALL | re.VERBOSE,
 )
-_ESCAPE = re.compile(rb"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u[0-9A-Fa-f]{4}|\\[\"\\/bfnrt]")
+_ESCAPE = lazy.pattern(rb"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u[0-9A-Fa-f]{4}|\\[\"\\/bfnrt]")
 _SHORT_ESCAPES = dict(zip(b'"\\/bfnrt', (b'"', b"\\", b"/", b"\b", b"\f", b"\n", b"\r", b"\t"), strict=True))
 
 

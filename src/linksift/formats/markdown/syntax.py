@@ -37,7 +37,9 @@ def parser_input(utf8: bytes, body_start: int) -> bytes:
     source = b" " * (body_start - 1) + b"\n" + utf8[body_start:] if body_start else utf8
     if not is_utf8(source):
         source = source.decode("utf-8", "surrogateescape").encode("utf-8", "replace")
-    return re.sub(rb"\r(?!\n)", b"\n", source).replace(b"\0", b"?")
+    if b"\r" in source:
+        source = re.sub(rb"\r(?!\n)", b"\n", source)
+    return source.replace(b"\0", b"?")
 
 
 def label_key(label: str) -> str:

@@ -26,7 +26,7 @@ _HUGO_REF = rb"""\{\{[<%]\s*+(?:rel)?[rR]ef\s++(?:path\s*+=\s*+)?
     (?:["`](?P<page>[^"`{}\n]++)["`]|(?P<word>[^\s"`{}<>%=]++))\s*+/?[>%]\}\}"""
 _REFERENCE = lazy.pattern(b"|".join((_LIQUID_LINK, _FILTERED, _HUGO_REF)), re.VERBOSE)
 _BASES = lazy.pattern(_BASE + b"*+/?(?=\\{)|" + _BASE + b"*+")
-_INCLUDE = re.compile(rb"\{%-?\s*+(include(?:_relative)?)\s++([\w./@+-]++)(?=\s|-?%\})")
+_INCLUDE = lazy.pattern(rb"\{%-?\s*+(include(?:_relative)?)\s++([\w./@+-]++)(?=\s|-?%\})")
 _RAW = lazy.pattern(rb"\{%-?\s*+(end)?raw\s*+-?%\}")
 _GENERATOR = lazy.pattern(
     rb"\{\{[<%]\s*+(?!(?:rel)?[rR]ef\s)(\w[\w./-]*+)|\{%-?\s*+(for|include(?:_relative|_cached)?)\s"
@@ -64,7 +64,7 @@ def template_links(text: Text, source: bytes, links: Iterable[Link], code: Spans
     for match in (*_REFERENCE.finditer(written), *_INCLUDE.finditer(written)):
         start = match.start()
         if source.startswith(b"{", start) and start not in code and start not in raw and start not in taken:
-            is_include = match.re is _INCLUDE
+            is_include = match.re.pattern == _INCLUDE.pattern
             yield _include(match) if is_include else _reference(match)
     for call in _SHORTCODE.finditer(written):
         if source.startswith(b"{", call.start()) and call.start() not in code and call.start() not in taken:

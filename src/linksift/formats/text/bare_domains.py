@@ -1,7 +1,6 @@
 """Judge whether a name with no scheme is meant as an address: `example.ch`, but not `setup.py` or `self.id`."""
 
-import re
-
+from linksift import lazy
 from linksift.formats.text import characters, hosts
 from linksift.formats.text.known_sites import KNOWN_SITES
 from linksift.formats.text.vocabulary import (
@@ -28,15 +27,15 @@ _CLASSES = class_table({LOWER: LOWER_CASE, UPPER: LOWER_CASE.upper(), IN_LABEL: 
 REACH = 120
 """How many bytes of the line on either side are looked at."""
 
-_PORT_AND_PATH = re.compile(rb"(?::\d+)?/(?:[A-Za-z@~#?\x80-\xff][^\s/]{0,80}|\d+[A-Za-z/-]|\d{3}|(?=[\s\"'>)]|\Z))")
-_BEFORE_IN_PROSE = re.compile(rb"[(\[<\"'*_]*+(?:\Z|[\s\x00,;|\x80-\xff])")  # Read backwards.
-_AFTER_IN_PROSE = re.compile(rb"(?::\d+)?[)\]>\"'*_.,;:!?]*(?:[\s\x00,;|\x80-\xff]|\Z)")
-_STATEMENT = re.compile(
+_PORT_AND_PATH = lazy.pattern(rb"(?::\d+)?/(?:[A-Za-z@~#?\x80-\xff][^\s/]{0,80}|\d+[A-Za-z/-]|\d{3}|(?=[\s\"'>)]|\Z))")
+_BEFORE_IN_PROSE = lazy.pattern(rb"[(\[<\"'*_]*+(?:\Z|[\s\x00,;|\x80-\xff])")  # Read backwards.
+_AFTER_IN_PROSE = lazy.pattern(rb"(?::\d+)?[)\]>\"'*_.,;:!?]*(?:[\s\x00,;|\x80-\xff]|\Z)")
+_STATEMENT = lazy.pattern(
     rb"\s*(?:from \S+ import|import|return|using|package)\s"
     rb"|\s+(?:if|elif|for|while|assert|with|del|yield|raise|and|or)\s"
 )
 # A call, an index, a block, an assignment, the end of a statement, or `&&`.
-_OPERATOR = re.compile(rb"[(\[{=;&](?:(?<=[\w\])][(\[])|(?<={)|(?<==)[\s>]|(?<=;)\s*\Z|(?<=&)&)")
+_OPERATOR = lazy.pattern(rb"[(\[{=;&](?:(?<=[\w\])][(\[])|(?<={)|(?<==)[\s>]|(?<=;)\s*\Z|(?<=&)&)")
 
 
 class BareDomain:

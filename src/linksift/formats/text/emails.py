@@ -1,7 +1,6 @@
 """Email addresses: the local part, the domain, and the list that follows `mailto:`."""
 
-import re
-
+from linksift import lazy
 from linksift.formats.text import characters, hosts, url_end
 from linksift.formats.text.hosts import Host
 from linksift.formats.text.vocabulary import CLASSIC_TLDS, FILE_EXTENSIONS
@@ -15,8 +14,8 @@ _CLASSES = class_table({LOCAL: LETTERS + DIGITS + b".!#$%&'*+-=^_~", MARKUP: b"!
 
 LONGEST_LOCAL_PART = 254
 # What a log, a query or a sentence puts before an address with no space: `user=`, `a=1&to=`, `well...`.
-_LEAD_IN = re.compile(rb".*\.\.\.|.*&\w+=|[A-Za-z_.-]+=(?=[^=]+\Z)|.*='")
-_SCREEN_DENSITY = re.compile(rb"[\d.]+x\b")
+_LEAD_IN = lazy.pattern(rb".*\.\.\.|.*&\w+=|[A-Za-z_.-]+=(?=[^=]+\Z)|.*='")
+_SCREEN_DENSITY = lazy.pattern(rb"[\d.]+x\b")
 
 
 def local_start(data: bytes, floor: int, end: int) -> int:

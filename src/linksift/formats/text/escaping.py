@@ -2,6 +2,7 @@
 
 import re
 
+from linksift import lazy
 from linksift.errors import RewriteError
 from linksift.formats.text import characters
 from linksift.formats.text.normalizing import apply_edits, unescape_edits
@@ -15,13 +16,13 @@ REACH = 256
 LONG_URL = 1024
 
 _ANY_URL = b"https://example.com/"
-_WORD = re.compile(rb"[^\x00-\x20]*")
-_SCHEME_AND_HOST = re.compile(rb"(?:[A-Za-z][A-Za-z0-9+.-]*:(?://[^/?#]*)?)?")
+_WORD = lazy.pattern(rb"[^\x00-\x20]*")
+_SCHEME_AND_HOST = lazy.pattern(rb"(?:[A-Za-z][A-Za-z0-9+.-]*:(?://[^/?#]*)?)?")
 # Here the URL Standard reads a backslash as a slash, which `%5C` would not be.
-_WEB_PATH = re.compile(rb"(?i:https?|ftp|wss?):[^?#]*")
-_DROPPED_BY_PARSERS = re.compile("[\t\n\r]")
+_WEB_PATH = lazy.pattern(rb"(?i:https?|ftp|wss?):[^?#]*")
+_DROPPED_BY_PARSERS = lazy.pattern("[\t\n\r]")
 # The place around the text may yet percent-encode these, and after a backslash a `%` makes an escape.
-_MAY_BE_ENCODED = re.compile(rb"[^\w\\:/.]")
+_MAY_BE_ENCODED = lazy.pattern(rb"[^\w\\:/.]")
 
 
 class _SpanScanner(Scanner):

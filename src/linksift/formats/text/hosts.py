@@ -1,7 +1,5 @@
 """Host names and ports in running text, and the top-level domains that exist."""
 
-from pathlib import Path
-
 from linksift.formats.text import characters
 from linksift.formats.text.vocabulary import CLASSIC_TLDS, COMMON_TLDS, PRIVATE_TLDS
 from linksift.lazy import importing
@@ -236,7 +234,8 @@ def _listed() -> frozenset[bytes]:
         with importing():
             from publicsuffixlist import PSLFILE
 
-        lines = Path(PSLFILE).read_bytes().partition(b"===END ICANN")[0].splitlines()
+        with open(PSLFILE, "rb") as file:  # noqa: PTH123 (pathlib is slow to import)
+            lines = file.read().partition(b"===END ICANN")[0].splitlines()
         # The last label of every rule, since some, such as za, have no rule of their own.
         _all = frozenset([line.rpartition(b".")[2] for line in lines if line and not line.startswith(b"//")])
     return _all

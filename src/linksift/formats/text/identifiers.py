@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from linksift import lazy
+
 # A DOI may hold nearly anything, so brackets count when they are paired, and punctuation when more follows:
 # `10.1016/S0140-6736(20)30183-5`, `10.1002/(SICI)1097-4571(199806)49:8<693::AID-ASI4>3.0.CO;2-#`.
 _DOI = rb"""
@@ -17,11 +19,11 @@ _ARXIV = rb"""
 """
 # Between a label and its number: a colon or a space, or the `=` of BibTeX and wiki templates.
 _GAP = rb"""(?:\s|\xc2\xa0)? (?::|\xef\xbc\x9a|[ ]{0,20}=[ ]?[{"]?)? (?:\s|\xc2\xa0){0,3}"""
-_REFERENCE = re.compile(
+_REFERENCE = lazy.pattern(
     rb"(?<![A-Za-z0-9]) (?: (?i:doi) %b (?P<doi>%b) | (?i:arxiv) %b (?P<arxiv>%b) )" % (_GAP, _DOI, _GAP, _ARXIV),
     re.VERBOSE,
 )
-_SUBJECT_CLASS = re.compile(r"\.[A-Za-z-]+(?=/)")
+_SUBJECT_CLASS = lazy.pattern(r"\.[A-Za-z-]+(?=/)")
 
 
 def find_identifiers(data: bytes) -> Iterator[tuple[int, int, str]]:

@@ -5,6 +5,7 @@ Each step returns the offset at which the search resumes. No step goes back, so 
 
 import re
 
+from linksift import lazy
 from linksift.formats.text import characters, emails, hosts, url_end
 from linksift.formats.text.bare_domains import BareDomain
 from linksift.formats.text.hosts import WIDE_DOT, Host
@@ -28,15 +29,15 @@ _SHAPES = search.name_table(SHAPES)
 HOST, SLASHES, FILE, MAIL, PHONE, OPAQUE = Shape
 _RESOLVER = Resolver(None)
 
-_PHONE_NUMBER = re.compile(rb"(?://)?(?:\+|%2[Bb])?(?:[-.]?(?:\d|\(\d+\))){3,40}+(?:,\+\d{3,20})*+(?![A-Za-z])")
+_PHONE_NUMBER = lazy.pattern(rb"(?://)?(?:\+|%2[Bb])?(?:[-.]?(?:\d|\(\d+\))){3,40}+(?:,\+\d{3,20})*+(?![A-Za-z])")
 # A label before a number, not a scheme: `Tel:0301234`, or a number that goes on after a space, as in `tel:030 1234`.
-_PHONE_LABEL = re.compile(rb"[A-Z]\w\w:[\d(]|\w+:\+?(?:[-.()]*+\d){1,9}+\)?(?:[ /]|\xc2\xa0)[ /-]{0,2}\(?\d")
+_PHONE_LABEL = lazy.pattern(rb"[A-Z]\w\w:[\d(]|\w+:\+?(?:[-.()]*+\d){1,9}+\)?(?:[ /]|\xc2\xa0)[ /-]{0,2}\(?\d")
 _IPV4 = re.compile(rb"\d+\.\d+\.\d+\.\d+")
 # A host that goes on as a template, a pattern or in disguise: `api.{domain}`, `example\.com`, `example[.]com`.
-_UNFINISHED_HOST = re.compile(rb"\\+\.\w|[\[({](?:\.|dot)[\])}]|[-.](?:\$?\{|%[s(])")
-_UNFINISHED_LABEL = re.compile(rb"[%{$]|\.\.\w|\.[*<\[]")
-_WITH_PATH = re.compile(rb"(?:\w+://|www\.)[^/?#]*+[/?#]")
-_REMOTE_PATH = re.compile(rb":(?:[/~][\w/]|[\w.-]+/[\w.-]+\.git\b)")
+_UNFINISHED_HOST = lazy.pattern(rb"\\+\.\w|[\[({](?:\.|dot)[\])}]|[-.](?:\$?\{|%[s(])")
+_UNFINISHED_LABEL = lazy.pattern(rb"[%{$]|\.\.\w|\.[*<\[]")
+_WITH_PATH = lazy.pattern(rb"(?:\w+://|www\.)[^/?#]*+[/?#]")
+_REMOTE_PATH = lazy.pattern(rb":(?:[/~][\w/]|[\w.-]+/[\w.-]+\.git\b)")
 
 
 class Scanner:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
 
+from linksift import lazy
 from linksift.formats.context import ReadContext
 from linksift.formats.text.collector import links_in
 from linksift.formats.text.escaping import percent_encoded
@@ -19,17 +20,17 @@ DELIMITERS = (b"\t", b";", b",", b"|")
 SAMPLE_LINES = 12
 SAMPLE_SIZE = 32 * 1024
 
-_SAMPLE = re.compile(rb"(?:[^\r\n]*+(?:\r\n|\r|\n|\Z)){0,%d}" % SAMPLE_LINES)
-_EXCEL_HINT = re.compile(rb'"?sep=([^\w\r\n"\x80-\xff])"?[\r\n]', re.IGNORECASE)
-_ONE_COLUMN_OF_URLS = re.compile(rb'[\w "-]+[\r\n]+"?https?://')
+_SAMPLE = lazy.pattern(rb"(?:[^\r\n]*+(?:\r\n|\r|\n|\Z)){0,%d}" % SAMPLE_LINES)
+_EXCEL_HINT = lazy.pattern(rb'"?sep=([^\w\r\n"\x80-\xff])"?[\r\n]', re.IGNORECASE)
+_ONE_COLUMN_OF_URLS = lazy.pattern(rb'[\w "-]+[\r\n]+"?https?://')
 
 _HEADING = rb'"?(?:[A-Za-z\x80-\xff][\w .()/%#\x80-\xff-]{0,60}+)?"?'
 _HEADER = rb"%b(?:[,;]%b)++(?<![,;])[\r\n]" % (_HEADING, _HEADING)
 _URL_IN_LATER_CELL = rb'(?!https?:)(?>(?:"[^"\r\n]*+"|[^\r\n,;]*+)[,;](?! ))+?"?https?://'
 # Not as URLs use these characters themselves: `?a=1,2`, `@48.1,11.5`, `Paris,_Texas`, `w_9,h_9/a`, `0,15,0.html`.
 _URL_IN_FIRST_CELL = rb"https?://[^\s,;?#@]++[,;](?![_+%]|[^\s:]*(?:[/=]\D|\.[a-z]{3,4}\s))"
-_FIRST_ROW = re.compile(b"|".join([_HEADER, _URL_IN_LATER_CELL, _URL_IN_FIRST_CELL]))
-_TERMINAL_OUTPUT = re.compile(rb"[^\r\n\x1b]*+\x1b")
+_FIRST_ROW = lazy.pattern(b"|".join([_HEADER, _URL_IN_LATER_CELL, _URL_IN_FIRST_CELL]))
+_TERMINAL_OUTPUT = lazy.pattern(rb"[^\r\n\x1b]*+\x1b")
 
 LONGEST_QUOTED_CELL = 8 * 1024 * 1024
 """A stream waits for no more than this before it takes an opening quote for a stray one."""

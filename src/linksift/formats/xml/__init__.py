@@ -7,6 +7,7 @@ import html
 import re
 from collections import Counter
 
+from linksift import lazy
 from linksift.errors import FormatError
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.detection.sniff import HTML_ELEMENTS
@@ -23,7 +24,7 @@ _STYLESHEET = b"xml-stylesheet"
 # Elements that matter even if their text does not look like a link.
 _ALWAYS_READ = (b"title", *(name.encode() for name in vocabulary.URL_ELEMENTS))
 _STRAY_ROOTS = HTML_ELEMENTS - {b"svg"}
-_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+_TAG = lazy.pattern(r"</?[A-Za-z][^<>]*>")
 
 
 def read(content: Content, context: ReadContext) -> Document:

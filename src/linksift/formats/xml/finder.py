@@ -1,7 +1,6 @@
 """Decide which attributes and texts of an XML element are links."""
 
-import re
-
+from linksift import lazy
 from linksift.formats import css
 from linksift.formats.context import ReadContext
 from linksift.formats.values import (
@@ -22,10 +21,10 @@ from linksift.model.text import Escaper, Text
 from linksift.urls.resolver import parse_url
 
 # `<slash:comments>5<` and `<link>none<` are not addresses.
-_REFERENCE = re.compile(rb"""(?:https?://[^\r\n<>"]*|(?=\S*?(?:/|\.[A-Za-z]))[^\s<>"]+)""")
-_SECOND_URL = re.compile(rb"\s\w+://")
-_HTML_SIGN = re.compile(rb"&#?\w+;|</\w+>|<br\b")
-_OUTSIDE_PAINT = re.compile(rb"""url\(\s*+["']?+[^#]""")
+_REFERENCE = lazy.pattern(rb"""(?:https?://[^\r\n<>"]*|(?=\S*?(?:/|\.[A-Za-z]))[^\s<>"]+)""")
+_SECOND_URL = lazy.pattern(rb"\s\w+://")
+_HTML_SIGN = lazy.pattern(rb"&#?\w+;|</\w+>|<br\b")
+_OUTSIDE_PAINT = lazy.pattern(rb"""url\(\s*+["']?+[^#]""")
 _XSLT_ROOTS = ("stylesheet", "transform")
 
 

@@ -26,8 +26,7 @@ from linksift.output.html.shell import (
     totals,
 )
 from linksift.output.html.site_map import picture
-from linksift.output.links import place_of
-from linksift.output.writer import Writer
+from linksift.output.writer import Writer, place_of
 from linksift.urls.parts import host_of
 
 TONES: dict[Status, Tone] = {

@@ -21,8 +21,7 @@ from linksift.output.html.shell import (
     table,
     totals,
 )
-from linksift.output.links import place_of
-from linksift.output.writer import Writer
+from linksift.output.writer import Writer, place_of
 
 _FINDING_COLUMNS = (
     Column("Severity", "badge", filter=True),
