@@ -28,20 +28,22 @@ if TYPE_CHECKING:
     from linksift.jobs.clean import CleanedFile, CleanReport, clean_sources
     from linksift.jobs.crawl import crawl
     from linksift.jobs.report import Problem
+    from linksift.jobs.weigh import WeightReport, weigh
     from linksift.selection import group, select
     from linksift.sources import read
     from linksift.summary import Summary, summarize
     from linksift.urls.tracking import strip_tracking
     from linksift.urls.wrappers import unwrap
+    from linksift.weighing.results import Load
 
 __version__ = "0.1.0"
 
 __all__ = [
     "CheckReport", "CheckResult", "CleanReport", "CleanedFile", "Document", "Finding", "FormatError", "Kind",
-    "LimitError", "Limits", "Link", "LinksiftError", "OptionError", "Page", "Problem", "RewriteError", "SourceError",
-    "Status", "Summary", "Totals", "UnsupportedFormatError", "audit", "check", "check_sources", "clean_sources",
-    "crawl", "extract", "extract_to_parquet", "group", "linkify", "parse", "read", "rewrite", "select",
-    "strip_tracking", "summarize", "unwrap",
+    "LimitError", "Limits", "Link", "LinksiftError", "Load", "OptionError", "Page", "Problem", "RewriteError",
+    "SourceError", "Status", "Summary", "Totals", "UnsupportedFormatError", "WeightReport", "audit", "check",
+    "check_sources", "clean_sources", "crawl", "extract", "extract_to_parquet", "group", "linkify", "parse", "read",
+    "rewrite", "select", "strip_tracking", "summarize", "unwrap", "weigh",
 ]  # fmt: skip
 
 # Loaded on first use, so that extracting links never waits for the network or table libraries.
@@ -57,11 +59,13 @@ _HOMES = {
     "jobs.clean": ("CleanedFile", "CleanReport", "clean_sources"),
     "jobs.crawl": ("crawl",),
     "jobs.report": ("Problem",),
+    "jobs.weigh": ("WeightReport", "weigh"),
     "selection": ("group", "select"),
     "sources": ("read",),
     "summary": ("Summary", "summarize"),
     "urls.tracking": ("strip_tracking",),
     "urls.wrappers": ("unwrap",),
+    "weighing.results": ("Load",),
 }
 
 if not TYPE_CHECKING:

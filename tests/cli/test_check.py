@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -60,7 +61,8 @@ def test_summary(site, docs):
     result = check(docs)
     assert result.exit_code == 1
     assert result.stdout.replace(site.url(""), "").splitlines() == [
-        *("dead     /gone", "         404 Not Found", "         docs/a.md:4:9", "         docs/b.md:1:11", ""),
+        *("dead     /gone", "         404 Not Found", "         a copy may be at https://web.archive.org/web//gone"),
+        *("         docs/a.md:4:9", "         docs/b.md:1:11", ""),
         *("unsure   /shy", "         403 Forbidden", "         docs/a.md:3:8", ""),
         *("moved    /old", "         moved permanently (301) -> /new", "         docs/a.md:2:8", ""),
         *("skipped  1 x mailto: links are not checked", ""),
@@ -128,14 +130,14 @@ def test_sarif(docs):
 
 def test_github(site, docs):
     lines = check(f"{docs} --to github").stdout.splitlines()
-    assert lines[0] == f"::error file=docs/a.md,line=4,col=9,title=Dead link::{site.url('/gone')}: 404 Not Found"
+    assert lines[0].startswith(f"::error file=docs/a.md,line=4,col=9,title=Dead link::{site.url('/gone')}: 404 Not")
     assert [line.split()[0] for line in lines] == ["::error", "::error", "::warning", "::notice", "5"]
 
 
 def test_html(site, docs):
     report = check(f"{docs} --to html").stdout
     assert "<title>Link check of docs</title>" in report
-    assert all(text in report for text in (site.url("/gone"), "404 Not Found", "docs/b.md:1:11"))
+    assert all(text in report for text in (site.url("/gone"), "404 Not Found", "docs/b.md", "1:11", "1 dead link"))
 
 
 @pytest.mark.parametrize("to", ["summary", "json", "jsonl", "junit", "sarif", "github", "html"])
@@ -216,7 +218,7 @@ def test_the_command_trusts_the_authorities_of_the_environment(monkeypatch):
 
 
 def test_a_header_for_an_https_source_is_kept_from_http():
-    flags = NetworkFlags(None, None, None, None, None, ("X-Key: t0ken",), False, None, ())
+    flags = NetworkFlags(None, None, None, None, None, ("X-Key: t0ken",), False, None, (), False)
     with click.Context(click.Command("check")):
         policy = flags.policy(Settings(), Limits(), ["https://a.test/"])
     assert policy.headers_for(target_of("https://a.test/b")) == {"x-key": "t0ken"}
@@ -315,3 +317,20 @@ def test_the_pre_commit_hooks_run():
     lines = (ROOT / ".pre-commit-hooks.yaml").read_text().splitlines()
     entries = [line.partition("entry: linksift check")[2] for line in lines if "entry:" in line]
     assert [check(f"{entry} a.md").exit_code for entry in entries] == [1, 1]
+
+
+@pytest.mark.parametrize("to", ["sarif", "github"])
+def test_ci_paths_start_at_the_top_of_the_repository(to, monkeypatch):
+    write_files(".", {"docs/a.md": "[a](gone.md)"})
+    monkeypatch.chdir("docs")
+    assert re.search(r'(file=|"uri": ")docs/a\.md', check(f"a.md --offline --to {to}").stdout)
+
+
+def test_sarif_keeps_the_worst_results_and_says_how_many_did_not_fit(docs, monkeypatch):
+    monkeypatch.setattr("linksift.output.ci.MOST_RESULTS", 2)
+    result = check(f"{docs} --to sarif")
+    (run,) = json.loads(result.stdout)["runs"]
+    assert [each["level"] for each in run["results"]] == ["error", "error"]
+    assert "2 more were left out" in run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"]
+    assert "2 more were left out" in result.stderr
+    assert all(rule["help"]["text"] and rule["fullDescription"]["text"] for rule in run["tool"]["driver"]["rules"])

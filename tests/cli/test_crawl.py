@@ -161,7 +161,7 @@ def test_a_foreign_file_is_refused_untouched(site, flag, text):
 )
 def test_a_crawl_that_missed_many_pages_replaces_no_sitemap(hub, flags, is_kept):
     paths = [f"/{number}" for number in range(10)]
-    with Server({"/": linking("/hub", *paths), "/hub": hub, "*": page("x")}) as site:
+    with Server({"/": linking("/hub", *paths), "/hub": hub, "*": page("")}) as site:
         Path("map.xml").write_text(old := sitemap_of(site, "/", "/hub", "/hub/a", "/hub/b", *paths))
         result = crawl(site.url(), f"--retries 0 --no-seeds --sitemap map.xml {flags}")
     assert (result.exit_code, Path("map.xml").read_text() == old) == (2 * is_kept, is_kept)
@@ -169,7 +169,7 @@ def test_a_crawl_that_missed_many_pages_replaces_no_sitemap(hub, flags, is_kept)
 
 def test_one_bad_page_of_many_does_not_hold_up_the_sitemap():
     paths = [f"/{number}" for number in range(20)]
-    with Server({"/": linking(*paths), "/3": reply(500), "*": page("x")}) as site:
+    with Server({"/": linking(*paths), "/3": reply(500), "*": page("")}) as site:
         Path("map.xml").write_text(sitemap_of(site, *paths))
         crawl(site.url(), "--retries 0 --no-seeds --sitemap map.xml")
     assert "/3<" not in Path("map.xml").read_text()

@@ -1,6 +1,7 @@
 import asyncio
 
 from linksift import crawl
+from linksift.checking.soft_404 import MADE_UP_NAME
 from tests.net.servers import page
 
 
@@ -22,5 +23,6 @@ def crawled(site, start="/", **options):
 
 
 def asked(site):
-    """The paths that a server was asked for, but for robots.txt and sitemaps."""
-    return [visit.path for visit in site.visits if not visit.path.endswith(("/robots.txt", "/sitemap.xml"))]
+    """The paths that a server was asked for, but for robots.txt, sitemaps and the made-up address."""
+    own = ("/robots.txt", "/sitemap.xml", MADE_UP_NAME)
+    return [visit.path for visit in site.visits if not visit.path.endswith(own)]

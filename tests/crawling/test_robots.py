@@ -78,7 +78,7 @@ def test_requests_keep_the_longer_delay(rule, delay):
     with serving(reply(200, f"{RULES}{rule}")) as site:
         started = time.monotonic()
         crawled(site, delay=delay)
-    assert len(site.visits) == 5
+    assert len(site.visits) == 6
     assert all(visit.time - started >= 0.1 * number for number, visit in enumerate(site.visits))
 
 

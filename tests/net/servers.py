@@ -33,7 +33,7 @@ class Request(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.dispatch(self)
 
-    do_HEAD = do_CONNECT = do_GET  # noqa: N815
+    do_HEAD = do_POST = do_DELETE = do_CONNECT = do_GET  # noqa: N815
 
     def answer(self, code, body=b"", headers=None):
         body = body.encode() if isinstance(body, str) else body

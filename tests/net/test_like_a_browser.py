@@ -40,6 +40,17 @@ PACKED = {
     "zstd": zstd.compress(BODY[:9]) + zstd.compress(BODY[9:]),
 }
 CA = trustme.CA()
+OVERLOOKED = [
+    b"".join(b"X-%d: 1\r\n" % number for number in range(300)),
+    b"Content-Length: 3\r\ncontent-length: 3\r\n",
+    b"Content-Length: 3, 3\r\n",
+    b"Content-Length: -1\r\n",
+    b"Cache Control: none\r\nno colon\r\n",
+    b"X-A : 1\r\nX-B: 1\r\n\t2\r\n",
+    b"Content-Encoding: UTF-8\r\n",
+]
+REFUSED = [b"Content-Length: 3\r\nContent-Length: 2", b"X: 1\r\n" * 50_000]
+OLD_CIPHERS = ["AES128-GCM-SHA256", "AES256-SHA", "ECDHE-RSA-AES128-SHA"]
 
 
 def command(folder, urls, *flags, before="", **environment):
@@ -53,19 +64,7 @@ def command(folder, urls, *flags, before="", **environment):
     return done.returncode, [json.loads(line).get("status") for line in done.stdout.splitlines()], done.stderr
 
 
-@pytest.mark.parametrize(
-    "head",
-    [
-        b"".join(b"X-%d: 1\r\n" % number for number in range(300)),
-        b"Content-Length: 3\r\ncontent-length: 3\r\n",
-        b"Content-Length: 3, 3\r\n",
-        b"Content-Length: -1\r\n",
-        b"Cache Control: none\r\nno colon\r\n",
-        b"X-A : 1\r\nX-B: 1\r\n\t2\r\n",
-        b"Content-Encoding: UTF-8\r\n",
-    ],
-    ids=range(7),
-)
+@pytest.mark.parametrize("head", OVERLOOKED, ids=range(7))
 @pytest.mark.parametrize("interim", [b"", b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n"], ids=["", "hints"])
 def test_faults_in_headers_that_browsers_overlook(head, interim):
     with Server({"/": raw(interim + b"HTTP/1.1 200 OK\r\n" + head + b"\r\ntea")}) as site:
@@ -73,7 +72,7 @@ def test_faults_in_headers_that_browsers_overlook(head, interim):
     assert (response.ok, response.body) == (True, b"tea")
 
 
-@pytest.mark.parametrize("head", [b"Content-Length: 3\r\nContent-Length: 2", b"X: 1\r\n" * 50_000], ids=range(2))
+@pytest.mark.parametrize("head", REFUSED, ids=range(2))
 def test_faults_in_headers_that_browsers_refuse(head):
     with Server({"/": raw(b"HTTP/1.1 200 OK\r\n" + head + b"\r\n\r\ntea")}) as site:
         assert not fetch(site.url(), retries=0).ok
@@ -101,7 +100,7 @@ def test_a_body_may_arrive_in_pieces_of_any_size(name, size):
     assert unpacked == BODY
 
 
-@pytest.mark.parametrize("cipher", ["AES128-GCM-SHA256", "AES256-SHA", "ECDHE-RSA-AES128-SHA"])
+@pytest.mark.parametrize("cipher", OLD_CIPHERS)
 def test_tls_1_2_with_rsa_or_cbc(tmp_path, cipher):
     CA.cert_pem.write_to_path(tmp_path / "ca.pem")
     with Server({"/": reply()}, certificate=CA.issue_cert("127.0.0.1", key_type=trustme.KeyType.RSA)) as site:

@@ -3,13 +3,14 @@
 import os
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import AsyncExitStack, aclosing
+from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Self
 
 from linksift.checking.collecting import Collector, Uses, by_document
 from linksift.checking.files import Files, shown_path
 from linksift.checking.options import CheckOptions
-from linksift.checking.results import OFFLINE, CheckResult, Status, Suggestion, Verdict
+from linksift.checking.results import OFFLINE, CheckResult, Status, Suggestion, Verdict, wayback_address
 from linksift.checking.site import Site
 from linksift.checking.site_links import SiteLinks
 from linksift.formats.options import Options
@@ -68,6 +69,8 @@ class Checker:
             conditions: tuple[object, ...] = (options.anchors, sorted(options.accepted), hosts, sorted(policy.headers))
             if policy.cookies or policy.insecure:
                 conditions += (sorted({cookie.host for cookie in policy.cookies}), sorted(policy.insecure))
+            if options.deep or policy.render:
+                conditions += (options.deep, policy.render)
             if options.offline:
                 caching.refuse_foreign(options.cache)
             else:
@@ -145,9 +148,9 @@ class Checker:
         if uses := self._collector.uses.get(url):
             del uses.places[1:]
 
-    def learn(self, url: str, response: "Response", document: Document | None) -> None:
-        """Take the answer to a GET of `url`, with the document in its body, so that it is not asked for again."""
-        self._remote_checker().learn(url, response, document._anchors if document else None)
+    def learn(self, url: str, response: "Response", document: Document | None, fault: Verdict | None = None) -> None:
+        """Take the answer to a GET of `url`, with its document and its `fault`, so that it is not asked for again."""
+        self._remote_checker().learn(url, response, document._anchors if document else None, fault)
 
     def immediate_results(self) -> Iterator[CheckResult]:
         """Yield the results that need no request. Offline that is all of them, and no event loop is needed."""
@@ -177,7 +180,8 @@ class Checker:
             async for url, verdict in verdicts:
                 if self._cache:
                     self._cache.put(url, verdict)
-                yield self._result(url, verdict, self._collector.uses[url].places)
+                result = self._result(url, verdict, self._collector.uses[url].places)
+                yield replace(result, wayback=wayback_address(result)) if verdict.status is Status.DEAD else result
 
     def _without_network(self, url: str, uses: Uses) -> Verdict | None:
         if uses.local and (found := self._site_links.local.served(url, uses.places)):

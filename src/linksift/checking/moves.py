@@ -45,7 +45,7 @@ def landing(old: str, new: str) -> str:
             return name
     if is_login(new) and not is_login(old):
         return "a login page"
-    if _is_home(new) and not (_is_home(old) and ("?" in new or "?" not in old)):
+    if is_home(new) and not (is_home(old) and ("?" in new or "?" not in old)):
         return "a home page"
     if _has_session(old, new):
         return "an address with a session id or a tracker"
@@ -66,7 +66,8 @@ def is_login(url: str) -> bool:
     return bool(re.search(_LOGIN_ADDRESS, "".join(_parts(url)[:2])))
 
 
-def _is_home(url: str) -> bool:
+def is_home(url: str) -> bool:
+    """Tell whether an address is that of a site's front page, in any language."""
     return bool(re.fullmatch(_HOME_PATH, _parts(url)[1]))
 
 
@@ -87,7 +88,7 @@ def _has_session(old: str, new: str) -> bool:
 def _is_more_general(old: str, new: str) -> bool:
     """Tell whether a page has given way to a folder above it, or has lost the query that named it."""
     before, after = (_INDEX.sub("", _parts(url)[1].lower(), count=1) for url in (old, new))
-    if _parts(new)[2] or _is_home(new):
+    if _parts(new)[2] or is_home(new):
         return False
     if before == after:
         return bool(_parameters(strip_tracking(old)))

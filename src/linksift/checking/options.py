@@ -34,6 +34,7 @@ class CheckOptions:
     layout: str | None = None
     exclude_path: str | Iterable[str] = ()
     remap: str | Iterable[str] = ()
+    deep: bool = False
     tops: Sequence[str] = ()
     """More folders from which `/x` starts in the files below them, as it does from a folder among the sources."""
     settings: Sequence[str] = ()

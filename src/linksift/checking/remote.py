@@ -1,30 +1,19 @@
-"""Check web links: each page is asked for once, whatever number of fragments point into it.
-
-A crawl fetches and reads its answers with the functions at the end, so that its verdicts agree.
-"""
+"""Check web links: each page is asked for once, whatever number of fragments point into it."""
 
 import asyncio
 from collections import Counter, defaultdict, deque
 from collections.abc import AsyncGenerator, Iterable
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from linksift.checking.bot_challenges import CHALLENGE_SIZE
+from linksift.checking.bodies import challenge_size, page_in, page_size
 from linksift.checking.fragments import anchor_name, judge_anchor
 from linksift.checking.moves import is_login
 from linksift.checking.options import CheckOptions
 from linksift.checking.results import Status, Verdict
 from linksift.checking.verdicts import judge
-from linksift.errors import LinksiftError, UnsupportedFormatError
-from linksift.formats.detection import HEAD_SIZE, by_media_type, detect
-from linksift.formats.loader import load
-from linksift.formats.options import Options
-from linksift.formats.registry import FORMATS
-from linksift.limits import MIB, Limits
-from linksift.model import Document
-from linksift.model.resource import Anchors, Resource
+from linksift.checking.visits import Visitor
+from linksift.model.resource import Anchors
 from linksift.net.response import TOO_MANY_REQUESTS, Failure, Hop, Response
 from linksift.urls.parts import without_credentials
 
@@ -82,15 +71,16 @@ class RemoteChecker:
         self._anchors = anchors
         self._client = client
         self._options = options
+        self._visitor = Visitor(self._get, options.limits, options.accepted)
         self._jobs: dict[str, _Job] = {}
         self._queues: defaultdict[str, deque[_Job]] = defaultdict(deque)
         self._busy: Counter[str] = Counter()
         self._workers: set[asyncio.Task[None]] = set()
 
-    def learn(self, url: str, response: Response, anchors: Anchors | None) -> None:
-        """Take the answer to a GET that someone else made, with the anchors of its document."""
+    def learn(self, url: str, response: Response, anchors: Anchors | None, fault: Verdict | None = None) -> None:
+        """Take the answer to a GET that someone else made, with its anchors and the `fault` that its body showed."""
         job = self._jobs[url.partition("#")[0]] = _Job(url)
-        job.page.set_result(self._page(response, anchors))
+        job.page.set_result(self._page(response, anchors, fault))
 
     async def verdicts(self, urls: Iterable[str]) -> AsyncGenerator[tuple[str, Verdict], None]:
         """Yield each URL with its verdict, as the answers come."""
@@ -146,34 +136,36 @@ class RemoteChecker:
     async def _check(self, job: _Job) -> _Page:
         follow = self._is_wanted if self._options.excluded else None
         known = self._anchors.get(job.url)
-        if job.wants_anchors and not known:
-            response = await self._client.fetch(job.url, body=partial(page_size, self._options.limits), follow=follow)
-            return self._page(response, self._anchors_in(response))
+        if self._options.deep or (job.wants_anchors and not known):
+            response = await self._get(job.url)
+            document = page_in(response, self._options.limits)
+            fault, document = (
+                await self._visitor.visit(job.url, response, document) if self._options.deep else (None, document)
+            )
+            return self._page(response, document._anchors if document and job.wants_anchors else None, fault)
         response = await self._client.fetch(job.url, method="HEAD", follow=follow, persist=False)
         # Many servers answer HEAD wrongly, in every way there is. One that asks for a rest gets no more requests.
         if response.code != TOO_MANY_REQUESTS and judge(response, self._options.accepted).status in _DOUBTED:
             response = await self._client.fetch(job.url, body=challenge_size, follow=follow)
         return self._page(response, known)
 
+    async def _get(self, url: str) -> Response:
+        if self._options.excludes(url):
+            return Response(url, failure=Failure.VETOED)
+        follow = self._is_wanted if self._options.excluded else None
+        return await self._client.fetch(url, body=partial(page_size, self._options.limits), follow=follow)
+
     async def _is_wanted(self, hop: Hop) -> bool:
         return not self._options.excludes(hop.target)
 
-    def _page(self, response: Response, anchors: Anchors | None = None) -> _Page:
-        verdict = judge(response, self._options.accepted)
+    def _page(self, response: Response, anchors: Anchors | None = None, fault: Verdict | None = None) -> _Page:
+        verdict = fault or judge(response, self._options.accepted)
         if response.code is None and not response.hops and response.failure in _UNREACHED:
             self.unreached += 1
         elif response.hops or verdict.status is not Status.SKIPPED:
             self.reached += 1
         wanted = self._options.anchors and verdict.status in _WORKING
         return _Page(verdict, anchors.detached(_doubt(response)) if anchors and wanted else None)
-
-    def _anchors_in(self, response: Response) -> Anchors | None:
-        try:
-            return load_body(response, self._options.limits)._anchors if is_page(response) else None
-        except UnsupportedFormatError:
-            return None
-        except LinksiftError as error:
-            return Anchors().detached(f"the page could not be read: {error.cause}")
 
 
 def _doubt(response: Response) -> str:
@@ -183,39 +175,3 @@ def _doubt(response: Response) -> str:
     if response.hops and is_login(response.url):
         return "the page is behind a login"
     return "the page is too long to read to its end" if response.truncated else ""
-
-
-PAGE_SIZE = 16 * MIB
-_SAYS_NOTHING = (None, "application/octet-stream", "binary/octet-stream", "application/unknown", "unknown/unknown")
-
-
-def page_size(limits: Limits, response: Response) -> int:
-    """Return how much of a body to fetch: all of a page, and nothing of an image, a PDF or the like."""
-    if response.code not in (200, 203):
-        return challenge_size(response)
-    if response.content_type in _SAYS_NOTHING and not response.body:
-        return HEAD_SIZE  # The client asks again once that much has come.
-    return int(min(PAGE_SIZE, limits.document_size)) if is_page(response) else 0
-
-
-def challenge_size(response: Response) -> int:
-    """Only the beginning of an error page is read, to tell it from a bot wall."""
-    return CHALLENGE_SIZE if not response.ok and response.content_type == "text/html" else 0
-
-
-def is_page(response: Response) -> bool:
-    """Tell whether an answer is a success in a format that has anchors, by its type or else by its body."""
-    format = by_media_type(response.content_type or "")
-    if response.content_type in _SAYS_NOTHING and response.body:
-        with suppress(UnsupportedFormatError):
-            format = FORMATS[detect(response.body[:HEAD_SIZE], response.url)]
-    return response.code in (200, 203) and format is not None and format.anchors
-
-
-def load_body(response: Response, limits: Limits, size: int = PAGE_SIZE, *, by_content: bool = False) -> Document:
-    """Read a body that may unpack to `size` bytes at most, or raise a `LinksiftError`."""
-    options = Options(limits=replace(limits, unpacked_size=min(limits.unpacked_size, limits.document_size, size)))
-    resource = Resource.from_http(response.body, response.url, response.headers)
-    if by_content:
-        resource.name = resource.media_type = None
-    return load(resource, options)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from linksift import lazy
 from linksift.model import Link
-from linksift.urls.parts import without_credentials
+from linksift.urls.parts import host_of, without_credentials
 
 _CREDENTIALS = lazy.pattern(r"(?<=[/\\]{2})[^/\\?#]*@")
 
@@ -67,6 +67,8 @@ class CheckResult:
     """How often it is used. A crawl keeps only the first `places` of a link that is on very many pages."""
     suggestions: tuple[Suggestion, ...] = field(default=(), repr=False)
     """For a dead local link, what to write at each place for which something is known."""
+    wayback: str | None = None
+    """For a dead link to another site, where the Wayback Machine would have a copy. That is never requested."""
 
     def __post_init__(self) -> None:
         if not self.uses:
@@ -91,24 +93,38 @@ class CheckResult:
         }
         if self.known is not None:
             record["known"] = self.known
+        if self.wayback:
+            record["wayback"] = self.wayback
         return record
 
 
+def wayback_address(result: CheckResult) -> str | None:
+    """Return the `wayback` of a dead web link. A page that only lacks an anchor needs none."""
+    host = host_of(result.url)
+    if 200 <= (result.code or 0) < 300 or all(host_of(link.page or "") == host for link in result.places):
+        return None
+    return f"https://web.archive.org/web/{result.url}"
+
+
 def _place(link: Link) -> dict[str, Any]:
-    raw, text = link.raw, link.text
     return {
         "source": source_of(link),
         "part": link.part,
         "line": link.line,
         "column": link.column,
-        "raw": _CREDENTIALS.sub("", raw) if "@" in raw else raw,
-        "text": _CREDENTIALS.sub("", text) if "@" in text else text,
+        "raw": without_secrets(link.raw),
+        "text": without_secrets(link.text),
     }
 
 
 def as_written(link: Link) -> str:
     """Return a link as its writer knows it, fit to be shown."""
-    return _CREDENTIALS.sub("", link.raw)
+    return without_secrets(link.raw)
+
+
+def without_secrets(text: str) -> str:
+    """Return a text without the credentials of the URLs in it."""
+    return _CREDENTIALS.sub("", text) if "@" in text else text
 
 
 def source_of(link: Link) -> str | None:

@@ -18,6 +18,7 @@ COMMANDS = {
     "audit": "Flag deceptive links.",
     "check": "Find dead links.",
     "crawl": "Follow a site's links.",
+    "weigh": "Show what a page loads, and how heavy it is.",
     "batch": "Many archives to Parquet, on one machine or a cluster.",
     "ui": "Open a local page to paste or drop a document into.",
 }

@@ -67,6 +67,7 @@ def _staged(named: list[str], console: Console) -> "Staged | None":
 @click.option("--strict/--no-strict", default=None, help="Fail on unsure links too.")
 @click.option("--offline/--no-offline", default=None, help="Make no request: check only local files.")
 @click.option("--anchors/--no-anchors", default=None, help="Check that #fragments exist.  [default: anchors]")
+@click.option("--deep", is_flag=True, help="Read each page: find soft 404s, bot walls and dead refreshes.")
 @click.option("--root", metavar="FOLDER", help="The top of the site.  [default: the folder that is checked]")
 @click.option("--exclude", metavar="REGEX", multiple=True, help="Skip URLs that contain a match.")
 @click.option("--exclude-path", metavar="GLOB", multiple=True, help="Do not read these files; they are still targets.")
@@ -90,6 +91,7 @@ def command(
     network: NetworkFlags,
     to: str,
     verbose: bool,
+    deep: bool,
     staged: bool,
     fix: bool,
     update_baseline: bool,
@@ -114,7 +116,7 @@ def command(
     console = Console()
     commit = _staged([name for name in sources if name != STDIN], console) if staged else None
     sources = tuple(commit.sources) if commit else sources
-    site = (settings.layout, settings.exclude_path, settings.remap)
+    site = (settings.layout, settings.exclude_path, settings.remap, deep)
     options = CheckOptions(sources, root, base, offline, anchors, exclude, accept, cache_file, cache_age, limits, *site)
     if commit:
         options.tops, options.settings, options.absent = commit.tops, commit.settings, commit.removed

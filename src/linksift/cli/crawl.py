@@ -21,12 +21,14 @@ Examples:
   linksift crawl https://example.com/docs/                    A line for each page in that folder
   linksift crawl https://example.com --tree                   The site's hierarchy
   linksift crawl https://example.com --check                  Dead links, on the site and off it
+  linksift crawl https://example.com --findings               What else to mend
+  linksift crawl https://example.com --edges --to csv         Every link, with its page and status
   linksift crawl https://example.com --sitemap sitemap.xml    A sitemap for search engines
   linksift crawl https://example.com --to html > site.html    A report with a picture of the site
   linksift crawl https://example.com --state crawl.sqlite     Can be stopped, and run again to go on
 
-Exit status: 1 if --check finds a dead link; 2 if the start could not be fetched, or too many
-pages were missed to write the sitemap.
+Exit status: 1 if --check finds a dead link, or --findings anything; 2 if the start could not be
+fetched, or too many pages were missed to write the sitemap.
 """
 
 
@@ -42,7 +44,10 @@ pages were missed to write the sitemap.
 @click.option("--state", metavar="FILE", help="Keep the crawl in this file, and resume from it.")
 @click.option("--sitemap", "sitemap_file", metavar="FILE", help="Write a sitemap of the live, indexable pages.")
 @click.option("--tree", is_flag=True, help="Print the site's hierarchy in place of the lines.")
+@click.option("--edges", is_flag=True, help="Write each link in place of each page.")
+@click.option("--findings", is_flag=True, help="Write what to mend, such as orphans and redirect chains.")
 @click.option("--check", is_flag=True, help="Check every link on the pages, as `linksift check` does.")
+@click.option("--deep", is_flag=True, help="Read each page: find soft 404s, bot walls and dead refreshes.")
 @click.option("-v", "--verbose", is_flag=True, help="List good and skipped links in the summary too.")
 @click.option("--strict/--no-strict", default=None, help="Fail on unsure links too.")
 @click.option("--anchors/--no-anchors", default=None, help="Check that #fragments exist.  [default: anchors]")
@@ -62,7 +67,10 @@ def command(
     state: str | None,
     sitemap_file: str | None,
     tree: bool,
+    edges: bool,
+    findings: bool,
     check: bool,
+    deep: bool,
     verbose: bool,
     config: str | None,
     network: NetworkFlags,
@@ -75,15 +83,23 @@ def command(
     """
     if tree and to != "lines":
         raise click.UsageError(f"--tree and --to {to} exclude each other")
+    views = [name for name, given in {"tree": tree, "edges": edges, "findings": findings}.items() if given]
+    if len(views) > 1:
+        raise click.UsageError(f"--{views[0]} and --{views[1]} exclude each other")
+    records: Any = "edges" if edges else "findings" if findings and to != "html" else "pages"
+    if records != "pages" and to not in TABLES:
+        raise click.UsageError(f"--{records} and --to {to} exclude each other")
     settings = load_settings(config).with_flags(**flags)
     exclude = settings.exclude
     options = CrawlOptions(url, depth, max_pages, match, exclude, robots, seeds, limits)
     checking = CheckOptions(
-        anchors=settings.anchors is not False, exclude=exclude, accept=settings.accept, limits=limits
+        anchors=settings.anchors is not False, exclude=exclude, accept=settings.accept, limits=limits, deep=deep
     )
     # The formats that are neither a table nor the page tell of the links alone.
-    check = click.get_current_context().meta[GIVES_VERDICT] = check or to not in (*TABLES, "html")
-    console, writer = Console(), writer_for("tree" if tree else "pages", to, verbose=verbose)
+    check = check or deep or to not in (*TABLES, "html")
+    click.get_current_context().meta[GIVES_VERDICT] = check or findings
+    kind = "tree" if tree else "site findings" if records == "findings" else records
+    console, writer = Console(), writer_for(kind, to, verbose=verbose)
     job = run_crawl(
         options,
         network.policy(settings, limits, [url]),
@@ -93,6 +109,8 @@ def command(
         sitemap_file=sitemap_file,
         checking=checking if check else None,
         strict=bool(settings.strict),
+        records=records,
+        surveys=to == "html",
     )
     writer.close(report := asyncio.run(job))
-    console.exit(found=bool(report.check and report.check.failures))
+    console.exit(found=bool((report.check and report.check.failures) or (findings and report.findings)))

@@ -35,6 +35,7 @@ wins over a file's.
 @options.selection_options
 @options.cleaning_options
 @options.reading_options
+@options.render_option
 @options.jobs_option
 def command(
     *,
@@ -44,6 +45,7 @@ def command(
     strip_tracking: bool,
     unwrap: bool,
     reader: SourceReader,
+    render: bool,
     jobs: int | None,
     **views: bool,
 ) -> None:
@@ -56,6 +58,8 @@ def command(
     is_one_document = len(sources) == 1 and not os.path.isdir(sources[0])  # noqa: PTH112
     writer = writer_for(_VIEWS[chosen[0]] if chosen else "links", to, with_source=not is_one_document)
     link_filter = LinkFilter(selection, unwrap=unwrap, strip_tracking=strip_tracking)
+    if render:
+        reader.render()
     console = Console()
     emit = partial(console.emit, writer.write_encoded)
     writer.close(run_extract(sources, reader, link_filter, writer.encode, emit, console, jobs))

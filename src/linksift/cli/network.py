@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import click
 from click.core import ParameterSource
 
-from linksift.cli.options import folded
+from linksift.cli.options import folded, render_option
 from linksift.lazy import importing
 from linksift.limits import Limits
 from linksift.net.policy import USUAL_PER_HOST, Policy, read_cookies
@@ -31,6 +31,7 @@ class NetworkFlags(NamedTuple):
     allow_private: bool
     cookies: str | None
     insecure: tuple[str, ...]
+    render: bool
 
     def policy(self, settings: Settings, limits: Limits, urls: Sequence[str]) -> Policy:
         """Return the policy for a run whose sources include `urls`. A flag outranks a setting."""
@@ -44,7 +45,7 @@ class NetworkFlags(NamedTuple):
             hosts, name, value = _header(written, urls)
             for host in hosts:
                 headers.setdefault(host, {})[name] = value
-        chosen.update(cookies=read_cookies(self.cookies), insecure=self.insecure)
+        chosen.update(cookies=read_cookies(self.cookies), insecure=self.insecure, render=self.render)
         return Policy(timeout=timeout, headers=headers, allow_private=self.allow_private, **chosen).naming(urls)
 
 
@@ -88,4 +89,5 @@ network_options = folded(
     click.option("--cookies", metavar="FILE", help="Send the cookies of this file, in Netscape's format."),
     click.option("--insecure", metavar="HOST", multiple=True, help="Take any certificate from this host."),
     click.option("--allow-private", is_flag=True, help="Follow links to loopback, private and link-local addresses."),
+    render_option,
 )

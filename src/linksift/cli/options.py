@@ -106,6 +106,10 @@ sources_argument: Decorator = click.argument(
     "sources", metavar="[SOURCE]...", nargs=-1, callback=lambda ctx, param, names: names or (STDIN,)
 )
 
+render_option: Decorator = click.option(
+    "--render", is_flag=True, help="Read pages after their scripts ran, in Chromium."
+)
+
 jobs_option: Decorator = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Work in N processes.  [default: one a core]"
 )

@@ -1,10 +1,16 @@
 """The crawler: from the start page through the frontier, and then through the sitemaps."""
 
 import os
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import AsyncExitStack, aclosing
-from typing import Self
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, Protocol, Self
 
+from linksift.checking.options import CheckOptions
+from linksift.checking.results import Verdict
+from linksift.checking.soft_404 import MADE_UP_NAME
+from linksift.checking.visits import SOFT_404, Visitor
 from linksift.crawling.addresses import Scope, page_address
 from linksift.crawling.fetching import Fetcher, Frontier, Lead, Visit
 from linksift.crawling.options import CrawlOptions
@@ -17,13 +23,30 @@ from linksift.errors import SourceError
 from linksift.model import Document, Link
 from linksift.net.downloading import refused
 from linksift.net.policy import Policy
-from linksift.net.response import Failure, Response
+from linksift.net.response import Failure, Hop, Response
 from linksift.urls.parts import host_of, site_of
 
-OnAnswer = Callable[[str, Response, Page, Document], None]
-"""Sees each address that was asked for, its answer, and the page at which that ended."""
-OnListed = Callable[[list[Link]], None]
-"""Sees the entries of each sitemap that lie inside the crawl."""
+
+class Arrival(NamedTuple):
+    """An address that was asked for, and what came of it."""
+
+    url: str
+    response: Response
+    pages: list[Page]
+    """A record for each address on the way."""
+    document: Document
+    fault: Verdict | None
+    """What is wrong with the last page, if its status code does not say so."""
+
+
+class Observer(Protocol):
+    """Sees what a crawl meets."""
+
+    def add(self, arrival: Arrival) -> None:
+        """Take a visit."""
+
+    def add_listed(self, sitemap: str, links: list[Link], refusals: dict[str, str]) -> None:
+        """Take the entries of a sitemap that lie inside the crawl, and why others must not be fetched."""
 
 
 class Crawler:
@@ -37,18 +60,22 @@ class Crawler:
         state: str | os.PathLike[str] | None,
         warn: Callable[[str], None],
         omit: Callable[[str], None] | None = None,
+        checks: CheckOptions | None = None,
     ) -> None:
-        """`omit` is told, in place of `warn`, of the pages that are left out."""
+        """`omit` is told, in place of `warn`, of the pages that are left out. `checks` says which links are checked."""
         self.home = options.start
         """The address of the folder that is crawled, once the start page has answered."""
         self.is_cut_short = False
         """Whether the limit on pages, or a sitemap that could not be read, kept it from some."""
+        self.is_whole = False
+        """Whether it has ended with no page left out for its depth, or by being cut short."""
         self._options = options
+        self._checks = checks
         self._warn = omit or warn
         self._frontier = Frontier(options.max_pages)
         self._reader = PageReader(options.limits, policy.user_agent, obeys_nofollow=options.robots)
         self._closing = AsyncExitStack()
-        kept = None if state is None else State(state, options.start)
+        kept = None if state is None else State(state, options.start, render=policy.render)
         if kept is not None:
             self._closing.callback(kept.close)
         self.kept_answers = len(kept or ())
@@ -67,12 +94,11 @@ class Crawler:
         """The number of pages that are known so far."""
         return len(self._frontier)
 
-    async def pages(
-        self, on_answer: OnAnswer | None = None, on_listed: OnListed | None = None
-    ) -> AsyncGenerator[Page, None]:
+    async def pages(self, *observers: Observer) -> AsyncGenerator[Page, None]:
         """Yield each page, breadth first. Raises `SourceError` if the start cannot be fetched."""
         first = await self._first_visit()
-        pages, document, onward = self._read(first, is_start=True)
+        document = self._reader.document(first.response, is_start=True)
+        pages, onward = self._read(first, document, None)
         scope = Scope.around(self._options.start, pages[-1].url, onward)
         moved = refreshes_to(pages[-1].url, pages[-1].links)
         if moved and not scope.holds(moved) and site_of(host_of(moved)) == site_of(host_of(scope.url)):
@@ -80,17 +106,22 @@ class Crawler:
             self._obey(moved)
         self.home = scope.url
         url_filter = UrlFilter(self._options, scope, self.client, self._frontier)
-        async with aclosing(self._visits(first, scope, url_filter, on_listed)) as visits:
+        visitor = Visitor(partial(self._look_ahead, scope), self._options.limits, home=scope.url)
+        async with aclosing(self._visits(first, scope, url_filter, observers)) as visits:
             async for visit in visits:
                 if visit is not first:
-                    pages, document, onward = self._read(visit)
+                    document = self._reader.document(visit.response, is_start=False)
+                fault, _ = await visitor.visit(visit.lead.url, visit.response, document)
+                if visit is not first or fault:
+                    pages, onward = self._read(visit, document, fault)
                 last = pages[-1]
                 await url_filter.offer(onward, visit.lead._replace(url=last.url), redirected=last.redirect is not None)
-                if on_answer:
-                    on_answer(visit.lead.url, visit.response, last, document)
+                for observer in observers:
+                    observer.add(Arrival(visit.lead.url, visit.response, pages, document, fault))
                 for page in pages:
                     yield page
         self.is_cut_short |= self._frontier.overflowed
+        self.is_whole = not (self.is_cut_short or url_filter.too_deep)
         for omission in url_filter.omissions():
             self._warn(omission)
 
@@ -125,7 +156,7 @@ class Crawler:
             self.client.obey(address)
 
     async def _visits(
-        self, first: Visit, scope: Scope, url_filter: UrlFilter, on_listed: OnListed | None
+        self, first: Visit, scope: Scope, url_filter: UrlFilter, observers: Sequence[Observer]
     ) -> AsyncGenerator[Visit, None]:
         """Sitemaps come last, so that each page that links lead to has its true depth."""
         yield first
@@ -146,15 +177,32 @@ class Crawler:
                     return
                 sitemap, links = listed
                 await url_filter.offer((link.url for link in links), Lead(sitemap, 0))
-                if on_listed:
-                    on_listed([link for link in links if (page_address(link.url) or "") in self._frontier])
+                if observers:
+                    inside = [link for link in links if (page_address(link.url) or "") in self._frontier]
+                    refusals = url_filter.refusals(page_address(link.url) or "" for link in links)
+                    for observer in observers:
+                        observer.add_listed(sitemap, inside, refusals)
+
+    async def _look_ahead(self, scope: Scope, url: str) -> Response:
+        """Where a page refreshes to is looked at only inside the crawl, unless all links are to be checked."""
+
+        def is_wanted(url: str) -> bool:
+            address = page_address(url) or ""
+            if not address or not scope.holds(address):
+                return self._checks is not None and not self._checks.excludes(url)
+            return self._options.wants(address) or address.endswith(MADE_UP_NAME)
+
+        async def follow(hop: Hop) -> bool:
+            return is_wanted(hop.target)
+
+        return await self._fetcher.look_ahead(url, follow) if is_wanted(url) else Response(url, failure=Failure.VETOED)
 
     def _miss_sitemap(self, message: str) -> None:
         self.is_cut_short = True
         self._warn(message)
 
-    def _read(self, visit: Visit, *, is_start: bool = False) -> tuple[list[Page], Document, list[str]]:
-        """Return a record for each address on a visit's way, the last one's document, and the URLs that it leads to."""
+    def _read(self, visit: Visit, document: Document, fault: Verdict | None) -> tuple[list[Page], list[str]]:
+        """Return a record for each address on a visit's way, and the URLs that the last one leads to."""
         lead, response = visit
         last = page_address(response.url)
         pages: dict[str, Page] = {}
@@ -165,6 +213,12 @@ class Crawler:
                 lead = lead._replace(parent=address)
         lead = lead._replace(url=last or lead.url, parent=visit.lead.parent if last == visit.lead.url else lead.parent)
         if response.failure is Failure.VETOED:
-            return [*pages.values(), redirect_page(lead, response.hops[-1])], Document(), [response.hops[-1].target]
-        page, document, onward = self._reader.read(lead, response, is_start=is_start)
-        return [*pages.values(), page], document, onward
+            page, onward = redirect_page(lead, response.hops[-1]), [response.hops[-1].target]
+        else:
+            # Where all else redirects to one page, the fault is the redirect's, and the page may be sound.
+            is_redirects = bool(pages) and fault is not None and fault.reason == SOFT_404
+            page, onward = self._reader.read(lead, response, document, None if is_redirects else fault)
+        first, *rest = *pages.values(), page
+        if fault and first.redirect and fault.reason == SOFT_404:
+            first = replace(first, status=fault.status, reason=fault.reason)
+        return [first, *rest], onward

@@ -104,6 +104,7 @@ class Fetcher:
         self._visits: deque[asyncio.Task[Visit]] = deque()
         self._running = self._bytes = 0
         self._changed = asyncio.Event()
+        self._early: dict[str, Response] = {}
 
     def __len__(self) -> int:
         return len(self._visits)
@@ -136,6 +137,17 @@ class Fetcher:
             visit.cancel()
         await asyncio.gather(*self._visits, return_exceptions=True)
 
+    async def look_ahead(self, url: str, follow: Follow) -> Response:
+        """Return an answer out of turn. It is kept for the page's own visit, which may come later."""
+        if self._state is not None and (kept := self._state.get(url)) and not kept.failure:
+            return kept
+        response = self._early.get(url) or await self._client.fetch(url, body=self._body_size, follow=follow)
+        if not response.failure and sum(len(each.body) for each in self._early.values()) < _MOST_BYTES_AHEAD:
+            self._early[url] = response
+            if len(self._early) > _MOST_AHEAD:
+                del self._early[next(iter(self._early))]
+        return response
+
     async def answer(self, url: str, claim: Claim, keeps: Callable[[Response], bool], body: BodySize) -> Response:
         """Return the answer after the redirects that `claim` allows. The state stores it if `keeps` agrees."""
         claimed = {url}
@@ -149,7 +161,10 @@ class Fetcher:
 
         if self._state is not None and (kept := self._state.get(url)):
             return await _retraced(kept, follow)
-        response = await self._client.fetch(url, body=body, follow=follow)
+        if early := self._early.pop(url, None):
+            response = await _retraced(early, follow)
+        else:
+            response = await self._client.fetch(url, body=body, follow=follow)
         if self._state is not None and keeps(response):
             self._state.put(url, response)
         return response
@@ -175,6 +190,6 @@ async def _retraced(kept: Response, follow: Follow) -> Response:
 
 def _is_settled(response: Response) -> bool:
     """What may have been a passing fault is not kept, so that a resumed crawl tries it again."""
-    if response.failure:
+    if response.failure or response.problems:
         return response.failure is Failure.VETOED
     return judge(response, ()).status is not Status.UNSURE

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from linksift.checking.bodies import PAGE_SIZE, challenge_size
 from linksift.checking.checker import Checker
 from linksift.checking.options import CheckOptions
-from linksift.checking.remote import PAGE_SIZE, challenge_size
 from linksift.checking.results import Status
-from linksift.crawling.pages import Page
+from linksift.crawling.crawler import Arrival
 from linksift.errors import LinksiftError
 from linksift.formats.loader import load
 from linksift.formats.options import Options
-from linksift.model import Document, Kind, Link
+from linksift.model import Kind, Link
 from linksift.model.resource import Resource
-from linksift.net.response import Failure, Hop, Response
+from linksift.net.response import Failure, Hop
 from linksift.net.targets import WEB_PREFIXES
 from linksift.urls.parts import host_of, site_of, without_credentials
 
@@ -41,19 +41,21 @@ class LinkFeed:
         self._working: set[str] = set()
         self._stylesheets: dict[str, None] = {}
 
-    def add(self, url: str, response: Response, page: Page, document: Document) -> None:
-        """Take the answer to `url`, and the links of the page at which it ended."""
-        if response.failure is not Failure.VETOED:
-            self._checker.learn(url, response, document)
-            if page.url != url:
-                self._checker.learn(page.url, replace(response, hops=()), document)
+    def add(self, arrival: Arrival) -> None:
+        """Take an answer, and the links of the page at which it ended."""
+        url, response, (*_, page), document, fault = arrival
+        if fault or response.failure is not Failure.VETOED:
+            self._checker.learn(url, response, document, fault)
+            if page.url != url and not page.redirect:
+                own_fault = None if page.status is Status.OK else fault
+                self._checker.learn(page.url, replace(response, hops=()), document, own_fault)
         if page.url == url and page.status is Status.OK and page.redirect is None:
             self._working.add(url)
             if self._kept > AMPLE_PLACES:
                 self._checker.keep_first_place(url)
         self._add_links(page.links)
 
-    def add_listed(self, links: list[Link]) -> None:
+    def add_listed(self, sitemap: str, links: list[Link], refusals: dict[str, str]) -> None:
         """Take the entries of a sitemap, but for those that are known to work."""
         self._add_links([link for link in links if link.url not in self._working])
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from linksift.checking.remote import PAGE_SIZE, is_page, load_body, page_size
-from linksift.checking.results import Status
+from linksift.checking.bodies import PAGE_SIZE, is_page, load_body, page_size
+from linksift.checking.results import Status, Verdict
 from linksift.checking.verdicts import judge
 from linksift.crawling.addresses import page_address
 from linksift.crawling.fetching import Lead
@@ -17,6 +17,7 @@ from linksift.limits import Limits
 from linksift.model import Document, Kind, Link
 from linksift.model.link import start_in, whole_text
 from linksift.net.response import Hop, Response
+from linksift.sources import noting_scripts
 from linksift.urls.parts import without_credentials
 from linksift.urls.resolver import parse_url
 
@@ -28,6 +29,7 @@ _LEADING_RELS = frozenset({"next", "prev", "canonical"})
 # Any other word before a colon names the robot that the rest of the header is meant for.
 _TAKE_A_VALUE = ("max-snippet", "max-image-preview", "max-video-preview", "unavailable_after")
 _CANONICAL_HEADER = re.compile(r"""<([^<>]*)>[^<]*?;\s*rel\s*=\s*"?canonical\b""", re.IGNORECASE)
+_TRANSLATION_HEADER = re.compile(r"<([^<>]*)>[^<]*?;\s*hreflang\s*=", re.IGNORECASE)
 
 
 def header_values(response: Response, name: str) -> list[str]:
@@ -70,6 +72,12 @@ def is_translation(link: Link) -> bool:
     at = start_in(link, text)
     tag = text.utf8[max(text.utf8.rfind(b"<", 0, at), 0) : text.utf8.find(b">", at)].lower()
     return bool(re.search(rb"\shreflang\s*=", tag)) and b"+xml" not in tag.replace(b"xhtml+xml", b"")
+
+
+def translations_in_headers(response: Response) -> list[str]:
+    """Return the addresses that a `Link` header gives with `hreflang`."""
+    written = [url for value in header_values(response, "link") for url in _TRANSLATION_HEADER.findall(value)]
+    return [url for each in written if (url := parse_url(each, response.url))]
 
 
 def canonical_of(document: Document, response: Response) -> str | None:
@@ -153,15 +161,15 @@ class PageReader:
         """The user named the start, so it is read in any format, as `check` reads it."""
         return int(self._limits.document_size) if response.ok else 0
 
-    def read(self, lead: Lead, response: Response, *, is_start: bool) -> tuple[Page, Document, list[str]]:
-        """Return the record of the last answer on a lead's way, its document, and the addresses that it leads on to."""
-        status, reason, *_ = judge(replace(response, hops=()), ())
+    def read(self, lead: Lead, response: Response, document: Document, fault: Verdict | None) -> tuple[Page, list[str]]:
+        """Return the record of the last answer on a lead's way, and the addresses that it leads on to."""
+        status, reason, *_ = fault or judge(replace(response, hops=()), ())
         if status is Status.OK and response.failure:
             status, reason = Status.UNSURE, f"the page broke off: {response.reason}"
-        document = self._document(response, is_start)
         links = tuple(document.links)
         rules = robot_rules(document, response, self._user_agent)
         canonical = canonical_of(document, response)
+        translations = translations_in_headers(response)
         is_live = status is Status.OK and response.code == 200 and document.format == "html"
         is_itself = canonical in (None, lead.url) and not refreshes_to(lead.url, links)
         page = Page(
@@ -179,9 +187,10 @@ class PageReader:
             links=links,
             problems=tuple(document.problems),
         )
-        return page, document, [] if self._obeys_nofollow and "nofollow" in rules else self._onward(links)
+        return page, [] if self._obeys_nofollow and "nofollow" in rules else self._onward(links) + translations
 
-    def _document(self, response: Response, is_start: bool) -> Document:
+    def document(self, response: Response, *, is_start: bool) -> Document:
+        """Return what an answer holds."""
         if not (is_start or is_page(response)):
             return Document()
         try:
@@ -192,7 +201,7 @@ class PageReader:
             return Document(problems=[error.cause])
         if response.truncated:
             document.problems.append(f"only the first {len(response.body):,} bytes were read")
-        return document
+        return noting_scripts(document, response)
 
     def _onward(self, links: tuple[Link, ...]) -> list[str]:
         return [

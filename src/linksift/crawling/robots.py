@@ -13,7 +13,7 @@ from linksift.formats.encodings import decode
 from linksift.net.client import LOG_OUT, Client, Follow
 from linksift.net.cookies import is_log_out
 from linksift.net.policy import Policy
-from linksift.net.response import TOO_MANY_REQUESTS, Failure, Hop, Response
+from linksift.net.response import TOO_MANY_REQUESTS, Failure, Hop, Response, Sent
 from linksift.net.targets import target_of
 from linksift.net.transport import BodySize
 from linksift.urls.resolver import parse_url
@@ -81,6 +81,7 @@ class PoliteClient(Client):
         follow: Follow | None = None,
         persist: bool = True,
         span: tuple[int, int] | None = None,
+        sent: Sent | None = None,
     ) -> Response:
         """Like `Client.fetch`. A disallowed URL fails as any other does that is not ours to fetch."""
         if refusal := await self.refusal(url):
@@ -94,7 +95,7 @@ class PoliteClient(Client):
             return not refusal
 
         response = await super().fetch(
-            url, method=method, body=body, follow=follow_if_allowed, persist=persist, span=span
+            url, method=method, body=body, follow=follow_if_allowed, persist=persist, span=span, sent=sent
         )
         if refusal:
             response.failure, response.detail = Failure.NOT_WEB, refusal
@@ -111,7 +112,7 @@ class PoliteClient(Client):
 
     async def _read(self, origin: str) -> _Robots:
         url = f"{origin}/robots.txt"
-        response = await super().fetch(url, body=lambda answer: ROBOTS_SIZE if answer.ok else 0)
+        response = await super().fetch(url, body=lambda answer: ROBOTS_SIZE if answer.ok else 0, sent=Sent({}))
         rules = Protego.parse(_whole_tokens(_text_of(response), self.policy.user_agent) if response.ok else "")
         delay = rules.crawl_delay(self.policy.user_agent) or 0
         if delay > self.policy.delay and parts_of(url).authority in self._obeyed:

@@ -10,7 +10,7 @@ from itertools import count, takewhile
 from pathlib import Path
 from urllib.parse import quote
 
-from linksift.checking.remote import load_body
+from linksift.checking.bodies import load_body
 from linksift.checking.results import Status
 from linksift.crawling.addresses import Scope
 from linksift.crawling.pages import Page
@@ -20,6 +20,7 @@ from linksift.errors import LinksiftError, OptionError, SourceError
 from linksift.formats.extraction import parse
 from linksift.limits import MIB, Limits
 from linksift.model import Document, Kind, Link
+from linksift.net.response import Sent
 from linksift.net.targets import strict_uri
 from linksift.sources.locating import naming_failures
 
@@ -63,7 +64,7 @@ async def listed_pages(
 
 async def _read(client: PoliteClient, url: str, limits: Limits) -> Document:
     size = int(min(SITEMAP_SIZE, limits.document_size))
-    response = await client.fetch(url, body=lambda answer: size if answer.ok else 0)
+    response = await client.fetch(url, body=lambda answer: size if answer.ok else 0, sent=Sent({}))
     if not response.ok:
         raise SourceError(response.reason)
     if response.truncated:

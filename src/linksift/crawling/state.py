@@ -39,7 +39,8 @@ _CAUSES = {
 class State:
     """Opens or makes the file, and holds it alone until `close`. A file that is refused is left as it is."""
 
-    def __init__(self, path: str | os.PathLike[str], start: str) -> None:
+    def __init__(self, path: str | os.PathLike[str], start: str, *, render: bool = False) -> None:
+        self._render = render
         self._name = os.fspath(path)
         file = Path(path).absolute()
         # Pages behind a login are for the user's eyes only.
@@ -70,7 +71,7 @@ class State:
         with self._explaining():
             row = self._database.execute("SELECT head, body FROM answers WHERE url = ?", [url]).fetchone()
         try:
-            return _response(*row) if row else None
+            return _response(row[0], row[1], self._render) if row else None
         except (ValueError, LookupError, TypeError, zlib.error):
             return None
 
@@ -84,6 +85,8 @@ class State:
             "stopped": response.failure is Failure.VETOED,
             "truncated": response.truncated,
         }
+        if self._render:
+            head["rendered"] = response.rendered
         row = (url, json.dumps(head), zlib.compress(response.body, 3))
         with self._explaining():
             self._database.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?)", row)
@@ -127,8 +130,10 @@ def _is_marked(file: Path) -> bool:
         return opened.read(_APPLICATION_ID_AT + 4)[_APPLICATION_ID_AT:] == _APPLICATION_ID.to_bytes(4)
 
 
-def _response(written: str, body: bytes) -> Response:
+def _response(written: str, body: bytes, render: bool) -> Response | None:
     head = json.loads(written)
+    if render != ("rendered" in head):
+        return None
     return Response(
         head["url"],
         head["code"],
@@ -137,4 +142,5 @@ def _response(written: str, body: bytes) -> Response:
         head["truncated"],
         tuple(Hop(*hop) for hop in head["redirects"]),
         Failure.VETOED if head["stopped"] else None,
+        rendered=head.get("rendered", False),
     )

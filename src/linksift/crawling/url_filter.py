@@ -120,6 +120,10 @@ class UrlFilter:
         """Take a page out of its turn, for a redirect that leads to it."""
         return await self._allows(address) and self._frontier.take(address)
 
+    def refusals(self, addresses: Iterable[str]) -> dict[str, str]:
+        """Return why some of these addresses were left out."""
+        return {address: self._refused[address] for address in addresses if address in self._refused}
+
     def omissions(self) -> Iterator[str]:
         """Yield a line for each reason why pages inside the crawl were left out."""
         refused = {url: reason for url, reason in self._refused.items() if url not in self._frontier}

@@ -17,7 +17,7 @@ from linksift.jobs.inputs import Sources, names_of, read_documents, title_of
 from linksift.jobs.report import Report, Reporter, counted
 from linksift.lazy import importing
 from linksift.limits import DEFAULT_LIMITS, Limits
-from linksift.model.document import Links, items_of
+from linksift.model.document import NEEDS_SCRIPTS, Links, is_built_by_scripts, items_of
 from linksift.net.policy import Policy, read_cookies
 from linksift.selection import Patterns
 from linksift.sources import Source, SourceReader, is_url
@@ -98,6 +98,8 @@ async def check(
     limits: Limits = DEFAULT_LIMITS,
     layout: str | None = None,
     remap: str | Iterable[str] = (),
+    deep: bool = False,
+    render: bool = False,
 ) -> AsyncGenerator[CheckResult, None]:
     """Yield one result for each distinct URL, as the answers come. Use it with `async for`.
 
@@ -123,6 +125,8 @@ async def check(
         limits: How much of a page to read for its anchors.
         layout: The generator that reads the files, or `"none"`; by default it is found from its settings file.
         remap: Rules, each a regular expression, a space and a replacement, that change a link before it is checked.
+        deep: Read each page, to find a soft 404, a bot wall, or a refresh that leads nowhere.
+        render: Run the scripts of each page that is read. It needs the `browser` extra.
 
     Raises:
         OptionError: An option is wrong. A bad link is a result, never an error.
@@ -132,11 +136,11 @@ async def check(
     sources = {item.source or "" for item in items}
     files = [source for source in sources if not is_url(source) and os.path.isfile(source)]  # noqa: PTH113
     options = CheckOptions(
-        files, root, base, offline, anchors, exclude, accept, cache, cache_age, limits, layout, (), remap
+        files, root, base, offline, anchors, exclude, accept, cache, cache_age, limits, layout, (), remap, deep
     )
     timeout = limits.timeout if timeout is None else timeout
     policy = Policy(concurrency, per_host, delay, timeout, retries, user_agent, headers or {}, allow_private)
-    policy = replace(policy, cookies=read_cookies(cookies), insecure=insecure)
+    policy = replace(policy, cookies=read_cookies(cookies), insecure=insecure, render=render)
     async with Checker(options, policy.naming(filter(is_url, sources))) as checker:
         checker.add(items)
         async with aclosing(checker.results()) as results:
@@ -179,6 +183,8 @@ def check_sources(
     layout: str | None = None,
     exclude_path: str | Iterable[str] = (),
     remap: str | Iterable[str] = (),
+    deep: bool = False,
+    render: bool = False,
 ) -> CheckReport:
     """Do what `linksift check` does to files, folders and URLs, and wait for it. It reads no settings file.
 
@@ -193,11 +199,24 @@ def check_sources(
     """
     names = names_of(sources)
     options = CheckOptions(
-        names, root, base, offline, anchors, exclude, accept, cache, cache_age, limits, layout, exclude_path, remap
+        names,
+        root,
+        base,
+        offline,
+        anchors,
+        exclude,
+        accept,
+        cache,
+        cache_age,
+        limits,
+        layout,
+        exclude_path,
+        remap,
+        deep,
     )
     timeout = limits.timeout if timeout is None else timeout
     policy = Policy(concurrency, per_host, delay, timeout, retries, user_agent, headers or {}, allow_private)
-    policy = replace(policy, cookies=read_cookies(cookies), insecure=insecure)
+    policy = replace(policy, cookies=read_cookies(cookies), insecure=insecure, render=render)
     reading = make_options(include, bare_domains, join_lines, schemes, limits)
     job = CheckJob(options, policy.naming(names), SourceReader(reading, format=format, encoding=encoding), Reporter())
     return job.run(fix=fix, baseline=baseline, update_baseline=update_baseline, strict=strict)
@@ -219,6 +238,10 @@ class CheckJob:
         self._reader = SourceReader(
             reader.options._replace(wants_meta=False), format=reader.format, encoding=reader.encoding
         )
+        if policy.render and options.offline:
+            raise OptionError("--render and --offline exclude each other, since scripts make requests")
+        if policy.render:
+            self._reader.render(policy)
         if options.cache:
             refuse_sources(options.cache, map(Source, options.sources), "the cache")
         self._checker = Checker(options, policy, reader=self._reader)
@@ -237,13 +260,9 @@ class CheckJob:
         staged: "Staged | None" = None,
     ) -> CheckReport:
         """Read, check, and then update the baseline and fix the files, as asked."""
-        if update_baseline and baseline is None:
-            raise OptionError("--update-baseline needs --baseline FILE")
-        if baseline is not None:
-            with importing():
-                from linksift.checking.baseline import Baseline
-
-            self._baseline = Baseline(baseline, missing_ok=update_baseline)
+        if fix and self._reader.rendering:
+            raise OptionError("--fix and --render exclude each other, since a rendered page is not its file")
+        self._open_baseline(baseline, update_baseline)
         self._report.strict = strict
         sources = dict.fromkeys(self._options.sources)
         urls = [source for source in sources if is_url(source)]
@@ -261,6 +280,8 @@ class CheckJob:
             return is_own or self._options.excludes_path(path)
 
         for document in read_documents(files, self._reader, self._reporter, is_excluded):
+            if not self._reader.rendering and is_built_by_scripts(document):
+                self._reporter.warn(NEEDS_SCRIPTS, document.source, unread=True)
             self._checker.add(staged.of_interest(document) if staged else document)
         if self._options.offline:
             self._check_offline(urls)
@@ -290,6 +311,15 @@ class CheckJob:
         done = f"{len(report.results):,} of {counted(max(len(self._checker), len(report.results)), 'URL')} found so far"
         self._reporter.fail(LinksiftError(f"interrupted after {done}; the results are partial"), unread=True)
         return report
+
+    def _open_baseline(self, path: FilePath | None, is_updated: bool) -> None:
+        if is_updated and path is None:
+            raise OptionError("--update-baseline needs --baseline FILE")
+        if path is not None:
+            with importing():
+                from linksift.checking.baseline import Baseline
+
+            self._baseline = Baseline(path, missing_ok=is_updated)
 
     def _take(self, results: list[CheckResult]) -> None:
         if baseline := self._baseline:

@@ -3,18 +3,24 @@
 import logging
 import os
 from collections.abc import AsyncGenerator, Callable, Iterable, Mapping
-from contextlib import aclosing
-from dataclasses import dataclass, replace
+from contextlib import AsyncExitStack, aclosing
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any, Literal
 
 from linksift.checking.checker import Checker
 from linksift.checking.options import CheckOptions
-from linksift.crawling.crawler import Crawler
+from linksift.checking.results import CheckResult, Status
+from linksift.crawling.addresses import page_address
+from linksift.crawling.crawler import Crawler, Observer
+from linksift.crawling.edges import Edges
+from linksift.crawling.findings import SiteFinding, findings_of, unvisited_canonicals
 from linksift.crawling.link_feed import LinkFeed
 from linksift.crawling.options import DEFAULT_MAX_PAGES, CrawlOptions
 from linksift.crawling.pages import Page
 from linksift.crawling.sitemaps import Sitemap
+from linksift.crawling.survey import Survey
 from linksift.errors import LinksiftError, OptionError, SourceError
 from linksift.jobs.check import CheckReport
 from linksift.jobs.report import Report, Reporter, counted
@@ -28,6 +34,8 @@ class CrawlReport(Report):
     """`title` is the address of the folder that was crawled."""
 
     check: CheckReport | None = None
+    survey: Survey | None = None
+    findings: list[SiteFinding] = field(default_factory=list)
 
 
 async def crawl(
@@ -51,6 +59,7 @@ async def crawl(
     timeout: float | None = None,
     user_agent: str = Policy.user_agent,
     limits: Limits = DEFAULT_LIMITS,
+    render: bool = False,
 ) -> AsyncGenerator[Page, None]:
     """Yield each page inside the host and folder of `start`, breadth first. Use it with `async for`.
 
@@ -67,6 +76,7 @@ async def crawl(
         seeds: Whether to visit the pages that only the site's sitemaps list.
         state: A file that keeps each answer. A crawl that finds it yields those pages again without asking for them.
         limits: How much of a page to read.
+        render: Read each page after its scripts ran. It needs the `browser` extra.
 
     Raises:
         OptionError: An option is wrong, or `state` is not of this crawl.
@@ -75,7 +85,7 @@ async def crawl(
     options = CrawlOptions(start, depth, max_pages, match, exclude, robots, seeds, limits)
     timeout = limits.timeout if timeout is None else timeout
     policy = Policy(concurrency, per_host, delay, timeout, retries, user_agent, headers or {}, allow_private)
-    policy = replace(policy, cookies=read_cookies(cookies), insecure=insecure)
+    policy = replace(policy, cookies=read_cookies(cookies), insecure=insecure, render=render)
     crawler = Crawler(options, policy.naming([start]), state=state, warn=logging.getLogger("linksift").warning)
     async with crawler, aclosing(crawler.pages()) as pages:
         async for page in pages:
@@ -85,45 +95,99 @@ async def crawl(
 async def run_crawl(
     options: CrawlOptions,
     policy: Policy,
-    emit: Callable[[list[Page]], None],
+    emit: Callable[[list[Any]], None],
     reporter: Reporter,
     *,
     state: str | None = None,
     sitemap_file: str | None = None,
     checking: CheckOptions | None = None,
     strict: bool = False,
+    records: Literal["pages", "edges", "findings"] = "pages",
+    surveys: bool = False,
 ) -> CrawlReport:
-    """Give `emit` each page. With `checking`, every link on the pages is checked afterwards."""
+    """Give `emit` the `records`: pages as they come, the others at the end.
+
+    With `checking`, every link on the pages is checked afterwards. With `surveys`, the report has findings in any case.
+    """
     if state and sitemap_file and Path(state).resolve() == Path(sitemap_file).resolve():
         raise OptionError("--state and --sitemap name the same file")
     sitemap = None if sitemap_file is None else Sitemap(sitemap_file)
-    async with (
-        Crawler(options, policy, state=state, warn=reporter.warn, omit=partial(reporter.warn, unread=True)) as crawler,
-        Checker(checking or CheckOptions(), policy, client=crawler.client) as checker,
-    ):
+    omit = partial(reporter.warn, unread=True)
+    async with AsyncExitStack() as closing:
+        crawler = Crawler(options, policy, state=state, warn=reporter.warn, omit=omit, checks=checking)
+        await closing.enter_async_context(crawler)
+        checker = Checker(checking or CheckOptions(exclude=options.exclude), policy, client=crawler.client)
+        await closing.enter_async_context(checker)
         if crawler.kept_answers:
             reporter.note(f"resuming with the {counted(crawler.kept_answers, 'page')} in {state}")
-        feed = LinkFeed(checker)
+        feed = LinkFeed(checker) if checking else None
+        survey = Survey() if surveys or records != "pages" else None
+        edges = Edges() if records == "edges" else None
+        if edges:
+            closing.callback(edges.close)
+        observers: list[Observer] = [each for each in (feed, survey, edges) if each]
         with reporter.progress("Crawling") as advance:
-            async with aclosing(crawler.pages(feed.add, feed.add_listed) if checking else crawler.pages()) as pages:
+            async with aclosing(crawler.pages(*observers)) as pages:
                 async for page in pages:
                     reporter.warn_of_document(page.problems, page.url)
-                    emit([page])
+                    if records == "pages":
+                        emit([page])
                     if sitemap is not None:
                         sitemap.add(page)
                     advance(total=len(crawler))
         if sitemap is not None:
             _write_sitemap(sitemap, crawler, reporter)
-        report = CrawlReport(title=crawler.home, problems=reporter.problems)
-        if checking:
-            await feed.add_stylesheets(crawler.home, checking, partial(reporter.warn, unread=True))
-            report.check = CheckReport(title=options.start, strict=strict, problems=reporter.problems)
-            with reporter.progress("Checking", len(checker)) as advance:
-                async with aclosing(checker.results()) as results:
-                    async for result in results:
-                        report.check.results.append(replace(result, uses=max(result.uses, feed.uses[result.url])))
-                        advance()
+        report = CrawlReport(title=crawler.home, problems=reporter.problems, survey=survey)
+        if checking and feed:
+            await feed.add_stylesheets(crawler.home, checking, omit)
+            results = [
+                replace(each, uses=max(each.uses, feed.uses[each.url])) for each in await _all(checker, reporter)
+            ]
+            report.check = CheckReport(title=options.start, strict=strict, problems=reporter.problems, results=results)
+        if survey and edges:
+            for each in edges.by_page(
+                partial(_status_of, survey, _by_url(report.check.results if report.check else ()))
+            ):
+                emit(each)
+        elif survey:
+            report.findings = await _findings(
+                survey, crawler, report, checker if records == "findings" else None, reporter
+            )
+            emit(report.findings if records == "findings" else [])
     return report
+
+
+async def _all(checker: Checker, reporter: Reporter) -> list[CheckResult]:
+    found = []
+    with reporter.progress("Checking", len(checker)) as advance:
+        async with aclosing(checker.results()) as results:
+            async for result in results:
+                found.append(result)
+                advance()
+    return found
+
+
+async def _findings(
+    survey: Survey, crawler: Crawler, report: CrawlReport, checker: Checker | None, reporter: Reporter
+) -> list[SiteFinding]:
+    """With a `checker`, the canonical addresses outside the crawl are asked for, unless a check has done that."""
+    results = report.check.results if report.check else None
+    if checker is not None and results is None:
+        checker.add(unvisited_canonicals(survey))
+        results = await _all(checker, reporter)
+    if not crawler.is_whole:
+        reporter.warn("the crawl left pages out, so orphans were not looked for", unread=True)
+    return findings_of(survey, _by_url(results), is_whole=crawler.is_whole)
+
+
+def _by_url(results: Iterable[CheckResult] | None) -> dict[str, CheckResult]:
+    return {result.url: result for result in results or ()}
+
+
+def _status_of(survey: Survey, checked: dict[str, CheckResult], url: str) -> Status:
+    if url in checked:
+        return checked[url].status
+    return survey.outcome(url if url in survey.pages else page_address(url) or url)[0]
 
 
 def _write_sitemap(sitemap: Sitemap, crawler: Crawler, reporter: Reporter) -> None:

@@ -4,8 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
+from linksift.model.kind import Kind
 from linksift.model.link import Link
 from linksift.model.resource import Anchors
+
+NEEDS_SCRIPTS = "scripts build this page, so its links were not seen; --render runs them"
+_MOST_LINKS_OF_SHELL = 500
+_MOST_WAYS_OUT_OF_SHELL = 15
 
 
 @dataclass(kw_only=True)
@@ -59,3 +64,11 @@ def links_of(given: Links) -> Iterator[Link]:
     """Yield each link, holding one document at a time."""
     for item in items_of(given):
         yield from item.links if isinstance(item, Document) else (item,)
+
+
+def is_built_by_scripts(document: Document) -> bool:
+    """Tell whether a page gets its content, and so its links, only from its scripts."""
+    if document._anchors is None or len(document.links) > _MOST_LINKS_OF_SHELL:
+        return False
+    ways_on = sum(link.kind is Kind.NAVIGATION for link in document.links)
+    return ways_on <= _MOST_WAYS_OUT_OF_SHELL and document._anchors.is_shell

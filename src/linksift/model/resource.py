@@ -77,6 +77,15 @@ class Anchors:
         """Why the document may have more names than these, or ""."""
         return ""
 
+    @cached_property
+    def is_shell(self) -> bool:
+        """Whether the document shows next to nothing until its scripts have run."""
+        return False
+
+    def shown_text(self) -> bytes:
+        """Return the words of a web page, or nothing for another document."""
+        return b""
+
     def surely_has(self, name: str) -> bool:
         """Tell whether it has a name, if that is known without finding all of them."""
         return False

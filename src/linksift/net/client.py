@@ -4,19 +4,24 @@ import asyncio
 import ssl
 import time
 from collections.abc import Awaitable, Callable
-from typing import Self
+from functools import partial
+from typing import TYPE_CHECKING, Self
 from urllib.parse import quote
 
 from linksift.errors import LinksiftError
+from linksift.lazy import importing
 from linksift.net.cookies import Cookies, is_log_out
 from linksift.net.guard import private_kind
 from linksift.net.policy import Policy
 from linksift.net.rate_limit import Host
-from linksift.net.response import Failure, Hop, Response
+from linksift.net.response import Failure, Hop, Response, Sent
 from linksift.net.targets import Target, target_of
 from linksift.net.transport import BodySize, Lookup, Transport, is_redirect, system_lookup
 from linksift.urls.parts import scheme_of, without_credentials
 from linksift.urls.resolver import parse_url
+
+if TYPE_CHECKING:
+    from linksift.net.browser import Browser
 
 Follow = Callable[[Hop], Awaitable[bool]]
 """Sees each redirect and says whether to follow it. No slot is held meanwhile, so it may fetch too."""
@@ -24,6 +29,7 @@ Follow = Callable[[Hop], Awaitable[bool]]
 MAX_REDIRECTS = 20
 LOG_OUT = "a log-out link, which would end the session"
 
+_KEEP_THE_METHOD = (307, 308)
 _TRIES_WITHOUT_FILES = 5
 # Beyond this many hosts, idle connections could use up the process's file descriptors.
 _MANY_HOSTS = 32
@@ -51,12 +57,17 @@ class Client:
         self._slots = asyncio.Semaphore(self._transport.most_requests)
         self._cookies = Cookies(policy.cookies)
         self._hosts: dict[str, Host] = {}
+        self._browser: Browser | None = None
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._transport.close()
+        try:
+            if self._browser:
+                await self._browser.close()
+        finally:
+            await self._transport.close()
 
     def set_delay(self, url: str, seconds: float) -> None:
         """Keep requests to the host of `url` this far apart, or as far as the policy asks if that is more."""
@@ -77,6 +88,7 @@ class Client:
         follow: Follow | None = None,
         persist: bool = True,
         span: tuple[int, int] | None = None,
+        sent: Sent | None = None,
     ) -> Response:
         """Ask for a parsed URL. Whatever the other side does, this returns.
 
@@ -86,21 +98,49 @@ class Client:
             follow: May stop at a redirect. That answer is returned as `VETOED`, with the hop last in `hops`.
             persist: Whether to retry 5xx answers, timeouts and dropped connections. A 429 always is.
             span: Ask only for the bytes from the first offset up to the second. A server may send all.
+            sent: What a browser wants to send. The answer to it is never rendered.
 
         Raises:
             LinksiftError: This machine cannot make the request, so its failure would say nothing of the URL.
         """
+        response = await self._through_redirects(url, method, body, follow, persist, span, sent)
+        if self.policy.render and sent is None and response.ok and response.body and not response.truncated:
+            return await (await self.browser()).rendered(response)
+        return response
+
+    async def browser(self) -> "Browser":
+        """Return the browser whose requests come to this client, or raise a `LinksiftError` if there is none."""
+        if self._browser is None:
+            with importing("browser", "--render"):
+                from linksift.net.browser import Browser
+
+            self._browser = Browser(self.fetch, self.policy)
+        return await self._browser.started()
+
+    async def _through_redirects(
+        self,
+        url: str,
+        method: str,
+        body: BodySize | None,
+        follow: Follow | None,
+        persist: bool,
+        span: tuple[int, int] | None,
+        sent: Sent | None,
+    ) -> Response:
         target = target_of(url)
         if target is None:
             return Response(without_credentials(url), failure=Failure.NOT_WEB)
         if target.hides_email:
             return Response(target.url, failure=Failure.NOT_WEB, detail="a mailto: link that Cloudflare hides")
-        chain = _RedirectChain(self.policy, target, self._cookies)
+        chain = _RedirectChain(self.policy, target, self._cookies, sent.headers if sent else {})
+        data = sent and sent.data
         ranged = {"range": f"bytes={span[0]}-{span[1] - 1}", "accept-encoding": "identity"} if span else {}
         while True:
             if self.policy.cookies and is_log_out(target):
                 return Response(target.url, hops=chain.hops, failure=Failure.NOT_WEB, detail=LOG_OUT)
-            response = await self._send_with_retries(method, target, chain.headers_for(target) | ranged, body, persist)
+            headers = chain.headers_for(target) | ranged
+            send = partial(self._transport.send, method, target, headers, body, data)
+            response = await self._send_with_retries(send, target, headers, persist)
             self._cookies.keep(target, response)
             following = chain.advance(response) if is_redirect(response) else None
             response.hops = chain.hops
@@ -110,9 +150,11 @@ class Client:
                 response.failure = Failure.VETOED
                 return response
             target = following
+            if method == "POST" and response.code not in _KEEP_THE_METHOD:
+                method, data = "GET", None
 
     async def _send_with_retries(
-        self, method: str, target: Target, headers: dict[str, str], body: BodySize | None, persist: bool
+        self, send: Callable[[], Awaitable[Response]], target: Target, headers: dict[str, str], persist: bool
     ) -> Response:
         host = self._host(target)
         host.requests += 1
@@ -123,7 +165,7 @@ class Client:
                     async with host:
                         if host.requests == 1 and len(self._hosts) > _MANY_HOSTS:
                             headers["connection"] = "close"
-                        response = await self._send(method, target, headers, body)
+                        response = await self._send(send)
                     wait = host.retry_wait(response, attempt, persist)
                     if wait is None or (self._deadline is not None and time.monotonic() + wait >= self._deadline):
                         return response
@@ -132,10 +174,10 @@ class Client:
         finally:
             host.requests -= 1
 
-    async def _send(self, method: str, target: Target, headers: dict[str, str], body: BodySize | None) -> Response:
+    async def _send(self, send: Callable[[], Awaitable[Response]]) -> Response:
         """A request that finds no file to open waits in its slot, so fewer others run meanwhile."""
         for attempt in range(_TRIES_WITHOUT_FILES):
-            response = await self._transport.send(method, target, headers, body)
+            response = await send()
             if response.failure is not Failure.NO_FILES:
                 return response
             await asyncio.sleep(self.policy.backoff * 2**attempt / 4)
@@ -151,12 +193,13 @@ class Client:
 class _RedirectChain:
     """The redirects of one fetch. To come back to an address with new cookies is no loop."""
 
-    __slots__ = ("_cookies", "_policy", "_secure", "_seen", "_start", "hops")
+    __slots__ = ("_cookies", "_policy", "_secure", "_seen", "_sent", "_start", "hops")
 
-    def __init__(self, policy: Policy, start: Target, cookies: Cookies) -> None:
+    def __init__(self, policy: Policy, start: Target, cookies: Cookies, sent: dict[str, str]) -> None:
         self.hops: tuple[Hop, ...] = ()
         self._policy = policy
         self._start = start
+        self._sent = sent
         self._secure = False
         self._cookies = cookies
         self._seen: tuple[tuple[str, str], ...] = ((start.url, cookies.header_for(start)),)
@@ -166,11 +209,14 @@ class _RedirectChain:
         downgraded = self._secure and target.scheme == "http"
         self._secure |= target.scheme == "https"
         headers = {} if downgraded else self._policy.headers_for(target)
+        if self._sent and target.origin == self._start.origin:
+            headers = self._sent | headers
         if self._start.userinfo and target.origin == self._start.origin:
             headers.update(self._start.authorization())
         headers.update(target.authorization())
         if cookies := self._cookies.header_for(target):
-            headers["cookie"] = "; ".join(filter(None, (headers.get("cookie"), cookies)))
+            pairs = (pair for each in (headers.get("cookie"), cookies) if each for pair in each.split("; "))
+            headers["cookie"] = "; ".join(dict.fromkeys(pairs))
         return headers
 
     def advance(self, response: Response) -> Target | None:

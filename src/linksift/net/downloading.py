@@ -35,7 +35,7 @@ def is_archive_name(name: str) -> bool:
 
 @contextmanager
 def open_url(
-    url: str, limits: Limits, *, stream: bool = False, span: _Span = None
+    url: str, limits: Limits, *, stream: bool = False, span: _Span = None, render: bool = False
 ) -> Iterator[tuple[Response, BinaryIO]]:
     """Give the last answer for an http or https URL, and its body as a file. It works under a running event loop too.
 
@@ -48,7 +48,7 @@ def open_url(
         SourceError: There was no 2xx answer. Reading the file raises it too, if the body breaks off.
     """
     if not (stream or is_archive_name(url)):
-        response = download(url, limits)
+        response = download(url, limits, render=render)
         yield response, io.BytesIO(response.body)
         return
 
@@ -67,7 +67,7 @@ def open_url(
         yield responses[0], file
 
 
-def download(url: str, limits: Limits) -> Response:
+def download(url: str, limits: Limits, *, render: bool = False) -> Response:
     """Fetch the whole of an http or https URL, and wait for it. This works under a running event loop too.
 
     Raises:
@@ -76,7 +76,7 @@ def download(url: str, limits: Limits) -> Response:
     """
 
     async def fetch() -> Response:
-        async with _requested(url, limits, stream=False) as response:
+        async with _requested(url, limits, stream=False, render=render) as response:
             return response
 
     return run_blocking(fetch())
@@ -94,18 +94,21 @@ def refused(response: Response, source: str) -> SourceError:
 
 
 @asynccontextmanager
-async def _requested(url: str, limits: Limits, *, stream: bool, span: _Span = None) -> AsyncIterator[Response]:
+async def _requested(
+    url: str, limits: Limits, *, stream: bool, span: _Span = None, render: bool = False
+) -> AsyncIterator[Response]:
     """Give a 2xx answer, from a client of its own that stays open for the block."""
     with importing():
         from linksift.net.client import Client
 
-    policy = Policy(timeout=limits.timeout).naming([url])
+    policy = Policy(timeout=limits.timeout, render=render).naming([url])
     if stream:
         # Common Crawl answers 503 whenever it is busy, and an archive is worth a longer wait than a page.
         policy = replace(policy, retries=3, backoff=3 * policy.backoff)
-    deadline = None if stream else time.monotonic() + limits.timeout
+    is_timed = not (stream or render)
+    deadline = time.monotonic() + limits.timeout if is_timed else None
     try:
-        async with asyncio.timeout(None if stream else limits.timeout):
+        async with asyncio.timeout(limits.timeout if is_timed else None):
             async with Client(policy, deadline=deadline) as client:
                 response = await _fetch(client, url, limits, stream, span)
                 # A public source cannot send us into the private network, but one that is inside it may move there.

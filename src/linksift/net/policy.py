@@ -17,6 +17,8 @@ from linksift.urls.resolver import parse_url
 
 USER_AGENT = f"linksift/{__version__}"
 USUAL_PER_HOST = 8
+VIEWPORT = (1280, 720)
+"""The window in which a page is rendered or weighed, in pixels."""
 
 _HEADER_NAME = lazy.pattern(r"[!#$%&'*+.^_`|~0-9A-Za-z-]+")
 _HEADER_VALUE = lazy.pattern(r"[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]*")
@@ -55,6 +57,8 @@ class Policy:
     cookies: tuple[Cookie, ...] = field(default=(), repr=False)
     insecure: Iterable[str] = ()
     """Hosts whose certificates are not verified."""
+    render: bool = False
+    """Whether a page's scripts are run before it is read."""
     backoff: float = 1.0
     """The wait before the first retry. It doubles for each further one, give or take a half."""
     max_wait: float = 60.0

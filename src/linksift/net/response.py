@@ -46,6 +46,13 @@ class Hop(NamedTuple):
         return self.code in (301, 308)
 
 
+class Sent(NamedTuple):
+    """What a browser adds to a request. The names of the headers are in lower case."""
+
+    headers: dict[str, str]
+    data: bytes | None = None
+
+
 @dataclass(slots=True)
 class Response:
     """The last answer on the way to a URL."""
@@ -66,6 +73,12 @@ class Response:
     """A more exact wording of the failure."""
     stream: AsyncIterator[bytes] | None = field(default=None, repr=False)
     """The body in pieces, if it was asked for so. One that breaks off ends early, and sets `failure`."""
+    transferred: int = 0
+    """The bytes of the body that were received, before decompression."""
+    rendered: bool = False
+    """Whether the body is the page as its scripts left it."""
+    problems: tuple[str, ...] = ()
+    """Why its scripts may not have built all of it."""
 
     @property
     def ok(self) -> bool:

@@ -163,7 +163,9 @@ class Transport:
         await self._session.close()
         await self.resolver.close()
 
-    async def send(self, method: str, target: Target, headers: dict[str, str], body: BodySize | None) -> Response:
+    async def send(
+        self, method: str, target: Target, headers: dict[str, str], body: BodySize | None, data: bytes | None = None
+    ) -> Response:
         """Send one request, unless the guard refuses it."""
         response = Response(target.url)
         proxy = self._proxies.proxy_for(target)
@@ -179,6 +181,7 @@ class Transport:
                     method,
                     URL(response.url, encoded=True),
                     headers={"accept-encoding": "gzip", **headers} if streams else headers,
+                    data=data,
                     proxy=proxy,
                     ssl=tls,
                     allow_redirects=False,
@@ -268,6 +271,7 @@ async def _read_body(content: aiohttp.StreamReader, wanted: _SizeOf, response: R
     decoder = Decoder(response.headers.get("Content-Encoding", ""))
     try:
         while data := await content.readany():
+            response.transferred += len(data)
             for piece in decoder.pieces(data):
                 received.write(piece)
                 if received.tell() > size:

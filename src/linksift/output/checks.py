@@ -37,7 +37,7 @@ class Summary(Writer):
         self.out.write(tally(report) + "\n")
 
     def _entry(self, result: CheckResult) -> str:
-        details = [explanation(result), *places_of(result)]
+        details = [explanation(result), result.wayback and f"a copy may be at {result.wayback}", *places_of(result)]
         lines = "".join(f"{_INDENT}{safe.terminal(detail)}\n" for detail in details if detail)
         return f"{self._label(result.status)}{safe.url_line(shown_url(result))}\n{lines}\n"
 
@@ -82,11 +82,11 @@ def shown_url(result: CheckResult, link: Link | None = None) -> str:
     return (as_written(link or result.places[0]) if result.url.startswith("file:") else "") or result.url
 
 
-def explanation(result: CheckResult, link: Link | None = None) -> str:
+def explanation(result: CheckResult, link: Link | None = None, *, suggests: bool = True) -> str:
     """Return the reason, with where redirects lead, what to write in a place, and whether the baseline knows of it."""
     leads_to = result.replacement or result.final_url
     redirected = f" -> {leads_to}" if leads_to else ""
-    suggestion = _suggestion(result, link or result.places[0])
+    suggestion = suggests and suggestion_at(result, link or result.places[0])
     advice = f"; did you mean {suggestion}?" if suggestion else ""
     return f"{result.reason}{redirected}{advice}{' (in the baseline)' if result.known else ''}"
 
@@ -97,14 +97,15 @@ def places_of(result: CheckResult) -> list[str]:
     for link in result.places:
         line, written = place_of(link), shown_url(result, link)
         if written != first:
-            suggestion = _suggestion(result, link)
+            suggestion = suggestion_at(result, link)
             line += f" as {written}" + (f"; did you mean {suggestion}?" if suggestion else "")
         lines.append(line)
     more = result.uses - len(result.places)
     return [*dict.fromkeys(lines), *([f"and {counted(more, 'more place')}"] if more > 0 else [])]
 
 
-def _suggestion(result: CheckResult, link: Link) -> str:
+def suggestion_at(result: CheckResult, link: Link) -> str:
+    """Return what to write at one place of a dead link, or ""."""
     return next((each.written for each in result.suggestions if each.link is link), "")
 
 

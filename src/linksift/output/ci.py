@@ -2,6 +2,9 @@
 
 import os
 import re
+from functools import lru_cache
+from itertools import islice, starmap
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -19,13 +22,16 @@ from linksift.output.writer import Writer, place_of
 from linksift.sources import is_url
 from linksift.urls.resolver import parse_url
 
-_DESCRIPTIONS = {
-    Status.DEAD: "The link leads nowhere.",
-    Status.UNSURE: "The link could not be confirmed.",
-    Status.MOVED: "The link has moved permanently.",
+MOST_RESULTS = 25_000
+"""In SARIF. GitHub refuses a run with more."""
+
+_RULES = {
+    "dead-link": ("The link leads nowhere.", "Correct the link, or remove it."),
+    "unsure-link": ("The link could not be confirmed.", "Open the link in a browser, and exclude it if it works."),
+    "moved-link": ("The link has moved permanently.", "Write its new address. linksift check --fix does that."),
+    "unread": ("This was not read, so its links were not checked.", "Remove the cause that the message names."),
 }
 _BAD_CASES = ("failure", "error")
-_UNREAD_RULE = {"id": "unread", "shortDescription": {"text": "This was not read, so its links were not checked."}}
 
 
 class Junit(Writer):
@@ -51,7 +57,7 @@ def _unread_case(problem: Problem) -> Element:
 def _case(result: CheckResult, report: CheckReport) -> Element:
     first = result.places[0]
     case = Element("testcase", classname=_xml_text(source_of(first) or "links"), name=_xml_text(shown_url(result)))
-    message = _xml_text(f"{result.status}: {explanation(result)}")
+    message = _xml_text(f"{result.status}: {explanation(result)}{_copy(result)}")
     if report.fails(result):
         failure = SubElement(case, "failure", type=result.status.value, message=message)
         failure.text = "\n".join(map(_xml_text, places_of(result)))
@@ -71,26 +77,39 @@ class Sarif(Writer):
     """SARIF 2.1.0, for code scanning: a result for each place of a link that needs attention."""
 
     def close(self, report: CheckReport) -> None:
-        rules = [{"id": f"{status}-link", "shortDescription": {"text": text}} for status, text in _DESCRIPTIONS.items()]
+        places = ((result, link) for result in report.having(*NEEDS_ATTENTION) for link in result.places)
+        # Code scanning shows results, and hides notifications.
+        unread = [{"ruleId": "unread", **_notification(problem)} for problem in report.unread if problem.source]
+        room = MOST_RESULTS - min(len(unread), MOST_RESULTS // 10)
+        results = [_result(result, link, report) for result, link in islice(places, room)]
+        notifications = list(map(_notification, report.unread))
+        if rest := sum(1 for _ in places) + max(0, len(results) + len(unread) - MOST_RESULTS):
+            note = f"GitHub takes {MOST_RESULTS:,} results, so {rest:,} more were left out; --to json has all"
+            notifications.append({"level": "warning", "message": _message(note)})
+            if self.style.aside:
+                self.style.aside.write(f"linksift: warning: {note}\n")
         sarif_run = {
-            "tool": {"driver": {"name": "linksift", "version": __version__, "rules": [*rules, _UNREAD_RULE]}},
+            "tool": {
+                "driver": {"name": "linksift", "version": __version__, "rules": list(starmap(_rule, _RULES.items()))}
+            },
             "invocations": [
                 {
                     "executionSuccessful": all(problem.severity != "error" for problem in report.problems),
-                    "toolExecutionNotifications": list(map(_notification, report.unread)),
+                    "toolExecutionNotifications": notifications,
                 }
             ],
             "columnKind": "unicodeCodePoints",
-            "results": [
-                _result(result, link, report) for result in report.having(*NEEDS_ATTENTION) for link in result.places
-            ]
-            # Code scanning shows results, and hides notifications.
-            + [{"ruleId": "unread", **_notification(problem)} for problem in report.unread if problem.source],
+            "results": (results + unread)[:MOST_RESULTS],
         }
         write_json(
             self.out,
             {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [sarif_run]},
         )
+
+
+def _rule(name: str, texts: tuple[str, str]) -> dict[str, Any]:
+    short, full, advice = ({"text": text} for text in (texts[0], " ".join(texts), texts[1]))
+    return {"id": name, "shortDescription": short, "fullDescription": full, "help": advice}
 
 
 def _message(text: str) -> dict[str, str]:
@@ -107,7 +126,7 @@ def _result(result: CheckResult, link: Link, report: CheckReport) -> dict[str, A
     entry: dict[str, Any] = {
         "ruleId": f"{result.status}-link",
         "level": _level(result, report),
-        "message": _message(f"{shown_url(result, link)}: {explanation(result, link)}"),
+        "message": _message(f"{shown_url(result, link)}: {explanation(result, link)}{_copy(result)}"),
         "locations": [{"physicalLocation": _location(link)}],
     }
     if result.known is not None and result.status is not Status.MOVED:
@@ -136,13 +155,17 @@ class Github(Writer):
                 properties = {**_position(link), "title": f"{result.status.capitalize()} link"}
                 written = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items())
                 where = "" if "line" in properties else f" ({place_of(link)})"
-                message = f"{shown_url(result, link)}: {explanation(result, link)}{where}"
+                message = f"{shown_url(result, link)}: {explanation(result, link)}{where}{_copy(result)}"
                 self.out.write(f"::{command} {written}::{_data(message)}\n")
         for problem in report.unread:
             path = _project_path(Link("", source=problem.source))
             file = f"file={_property(path)}," if path else ""
             self.out.write(f"::{problem.severity} {file}title=Not read::{_data(str(problem))}\n")
         self.out.write(tally(report) + "\n")
+
+
+def _copy(result: CheckResult) -> str:
+    return f"; a copy may be at {result.wayback}" if result.wayback else ""
 
 
 def _position(link: Link) -> dict[str, object]:
@@ -166,10 +189,16 @@ def _level(result: CheckResult, report: CheckReport) -> str:
 
 
 def _project_path(link: Link) -> str | None:
-    """Return a link's file as CI services want it: from the current folder, with forward slashes."""
+    """Return a link's file as CI services want it: from the top of its repository, with forward slashes."""
     if not link.source or is_url(link.source) or not os.path.lexists(link.source):
         return None
     try:
-        return os.path.relpath(link.source).replace(os.sep, "/")
+        return os.path.relpath(link.source, _top_of(Path.cwd())).replace(os.sep, "/")
     except ValueError:  # It is on another drive.
         return link.source
+
+
+@lru_cache(1)
+def _top_of(folder: Path) -> Path:
+    """Return the top of the repository around a folder, or else the folder."""
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)

@@ -1,16 +1,21 @@
-"""The pages of a crawl as a table or as a tree of its folders, followed by the check of their links."""
+"""The pages, links or findings of a crawl, as a table or a tree, followed by the check of the links."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import methodcaller
 from typing import NamedTuple, Self, TextIO
 from urllib.parse import unquote
 
 from linksift.checking.results import CheckResult, Status
 from linksift.crawling.addresses import parts_of
+from linksift.crawling.edges import Edge
+from linksift.crawling.findings import SiteFinding
 from linksift.crawling.pages import Page
 from linksift.crawling.url_filter import MOST_SEGMENTS
 from linksift.jobs.crawl import CrawlReport
+from linksift.jobs.report import counted
 from linksift.output import safe
 from linksift.output.checks import unread_records
 from linksift.output.tables import TABLES, Row, table_writer
@@ -132,6 +137,46 @@ class PageTable(Writer):
         self._table.close(report)
         if not self._is_json:
             _write_summary(self.out, self.style, report)
+
+
+class EdgeTable(Writer):
+    """A row for each link. The summary of a check follows, or goes aside."""
+
+    columns: Sequence[str] = Edge._fields
+
+    def __init__(self, out: TextIO, style: Style) -> None:
+        super().__init__(out, style)
+        self._table = table_writer(out, style, self.columns, methodcaller("as_dict"))
+
+    def write_encoded(self, rows: Sequence[Edge | SiteFinding]) -> None:
+        self._table.write(rows)
+
+    def close(self, report: CrawlReport) -> None:
+        self._table.close(report)
+        _write_summary(self.out, self.style, report)
+
+
+class FindingTable(EdgeTable):
+    """A row for each finding."""
+
+    columns = SiteFinding._fields
+
+
+class FindingList(Writer):
+    """Each finding with the pages on which to mend it, and their count."""
+
+    def close(self, report: CrawlReport) -> None:
+        for finding in report.findings:
+            others = [page for page in finding.pages if page != finding.url]
+            more = finding.page_count - len(finding.pages)
+            lines = [finding.message, *others, *([f"and {counted(more, 'more page')}"] if more else [])]
+            self.out.write(f"{safe.coloured(finding.code, '1;33', self.style.colour)}  {safe.url_line(finding.url)}\n")
+            self.out.write("".join(f"    {safe.terminal(line)}\n" for line in lines) + "\n")
+        counts = Counter(finding.code for finding in report.findings)
+        total = counted(len(report.findings), "finding") + ": " if counts else "No findings"
+        unread = f"; {len(report.unread):,} not read" if report.unread else ""
+        self.out.write(f"{total}{', '.join(f'{count:,} {code}' for code, count in counts.items())}{unread}\n")
+        _write_summary(self.out, self.style, report)
 
 
 class Tree(Writer):

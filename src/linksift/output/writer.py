@@ -20,6 +20,9 @@ WRITERS = {
     | {"html": "html.links.AuditPage"},
     "checks": _CHECK_REPORTS | {"json": "checks.Json", "jsonl": "checks.JsonLines", "html": "html.checks.CheckPage"},
     "pages": dict.fromkeys((*_TABLES, *_CHECK_REPORTS), "crawls.PageTable") | {"html": "html.checks.CrawlPage"},
+    "edges": dict.fromkeys(_TABLES, "crawls.EdgeTable"),
+    "site findings": dict.fromkeys(_TABLES, "crawls.FindingTable") | {"lines": "crawls.FindingList"},
+    "weights": {"summary": "weights.Summary"} | dict.fromkeys(_TABLES, "weights.Table") | {"html": "html.weights.Page"},
     "tree": {"lines": "crawls.Tree"},
 }
 

@@ -3,16 +3,18 @@
 import io
 import os
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from linksift.errors import LinksiftError, SourceError, UnsupportedFormatError
 from linksift.formats.context import ReadContext
+from linksift.formats.encodings import decode
 from linksift.formats.loader import Wanted, read_whole, stream
 from linksift.formats.options import DEFAULT_OPTIONS, Options, known_encoding, make_options, page_address
-from linksift.formats.registry import format_named
+from linksift.formats.registry import extension_of, format_named
 from linksift.lazy import importing
 from linksift.limits import DEFAULT_LIMITS, Limits
 from linksift.model import Document
+from linksift.model.document import NEEDS_SCRIPTS, is_built_by_scripts
 from linksift.model.resource import Origin, Resource
 from linksift.sources.folders import expand, walk
 from linksift.sources.locating import (
@@ -28,6 +30,7 @@ from linksift.sources.locating import (
 from linksift.urls.parts import without_credentials
 
 if TYPE_CHECKING:
+    from linksift.net.policy import Policy
     from linksift.net.response import Response
 
 
@@ -43,14 +46,26 @@ class SourceReader:
         encoding: str | None = None,
     ) -> None:
         self.options = options
+        self.rendering: Policy | None = None
         self.format = None if format is None else format_named(format)
         self.base = page_address(base)
         self.encoding = None if encoding is None else known_encoding(encoding)
+
+    def render(self, policy: "Policy | None" = None) -> None:
+        """From now on, read pages after their scripts ran. Those of a file make their requests by `policy`."""
+        with importing("browser", "--render"):
+            import linksift.net.browser  # noqa: F401 (it says now, and once, that the extra is missing)
+            from linksift.net.policy import Policy
+
+        self.rendering = policy or Policy(timeout=self.options.limits.timeout)
 
     def read(self, source: Source, wanted: Wanted | None = None) -> Iterator[Document]:
         """Yield the documents of anything but a folder, or raise a `LinksiftError` that names it."""
         if source.kind is SourceKind.URL:
             yield from self._fetch(source.name)
+            return
+        if self.rendering and source.kind is SourceKind.FILE and self._is_html(source.name):
+            yield from self._render(source, self.rendering)
             return
         with open_source(source) as file:
             yield from stream(self.resource(source, file), self.options, wanted)
@@ -80,7 +95,9 @@ class SourceReader:
             self.format,
             self.encoding or (None if response.stream else resource.charset),
         )
-        return stream(resource, self.options)
+        if response.rendered:
+            resource.charset = "utf-8"
+        return (noting_scripts(document, response) for document in stream(resource, self.options))
 
     def resource(self, source: Source, content: bytes | BinaryIO) -> Resource:
         """Return the content of a file or a pipe with the user's options."""
@@ -100,12 +117,40 @@ class SourceReader:
         folder = self.base.partition("#")[0].partition("?")[0]
         return f"{folder.removesuffix('/')}/{path}"
 
+    def _is_html(self, name: str) -> bool:
+        return self.format == "html" if self.format else extension_of(name) in ("html", "htm")
+
+    def _render(self, source: Source, policy: "Policy") -> Iterator[Document]:
+        with importing():
+            from linksift.sources.rendering import rendered_file
+
+        resource = self.whole(source)
+        (static,) = stream(self.resource(source, io.BytesIO(cast(bytes, resource.content))), self.options)
+        response = rendered_file(source, decode(cast(bytes, resource.content), static.encoding).utf8, policy)
+        if not response.rendered:
+            yield noting_scripts(static, response)
+            return
+        resource.content, resource.charset, resource.format = io.BytesIO(response.body), "utf-8", "html"
+        yield from (noting_scripts(document, response) for document in stream(resource, self.options))
+
     def _fetch(self, url: str) -> Iterator[Document]:
         with importing():
             from linksift.net.downloading import open_url
 
-        with open_url(url, self.options.limits, stream=self.format == "warc") as (response, file):
+        with open_url(url, self.options.limits, stream=self.format == "warc", render=bool(self.rendering)) as (
+            response,
+            file,
+        ):
             yield from self.read_response(url, response, file)
+
+
+def noting_scripts(document: Document, response: "Response | None" = None) -> Document:
+    """Return a document, with a problem added if its scripts may have links that it lacks."""
+    if response and (response.rendered or response.problems):
+        document.problems += response.problems
+    elif is_built_by_scripts(document):
+        document.problems.append(NEEDS_SCRIPTS)
+    return document
 
 
 __all__ = ["STDIN", "Source", "SourceKind", "SourceReader", "expand", "is_url", "locate", "open_source", "read", "walk"]
@@ -122,11 +167,13 @@ def read(
     join_lines: bool = False,
     schemes: Iterable[str] = (),
     limits: Limits = DEFAULT_LIMITS,
+    render: bool = False,
 ) -> Iterator[Document]:
     """Yield the documents of a file, a folder, an http(s) URL, an open binary file or `-`, standard input.
 
     One source may give several documents: the messages of a mailbox, the pieces of a huge text.
     The options are those of `extract`. For a folder, `base` is the address of the folder itself.
+    With `render`, web pages and HTML files are read after their scripts ran, which needs the `browser` extra.
 
     In a folder, hidden, git-ignored and unsupported files are skipped. A file that cannot be read
     there gives a document with no links, whose `problems` say why.
@@ -136,6 +183,8 @@ def read(
     """
     options = make_options(include, bare_domains, join_lines, schemes, limits)
     reader = SourceReader(options, format=format, base=base, encoding=encoding)
+    if render:
+        reader.render()
     if isinstance(source, str | os.PathLike):
         located = locate(source)
         return _read_folder(located.name, reader) if located.kind is SourceKind.FOLDER else reader.read(located)

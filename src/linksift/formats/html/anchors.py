@@ -1,4 +1,4 @@
-"""The names in a page that a fragment may point at, and whether its scripts may add more."""
+"""The names in a page that a fragment may point at, and whether its scripts may add more, or build all of it."""
 
 import re
 
@@ -15,15 +15,20 @@ _LEAST_TEXT = 50
 _LONGEST_SNIPPET = 4000
 # These are compiled on first use, which is at a missing anchor.
 _SCRIPT_ELEMENT = rb"(?is)<script\b.*?(?:</script|\Z)>?"
-_NO_TEXT = rb"(?is)<(script|style|noscript|template|title)\b.*?(?:</\1|\Z)|<[^<>]*+>"
 _ANALYTICS = (
     rb"(?i)analytics|gtag|googletagmanager|\bdataLayer|plausible|fathom|matomo|piwik|_paq|umami|goatcounter|hotjar"
     rb"|cloudflareinsights|clarity\.ms|statcounter|posthog|mixpanel|segment\.(?:com|io)|/_vercel/insights|\bfbq\("
 )
-_BUILT_BY_SCRIPT = (
-    # An empty element for an application to fill.
+_NOT_SHOWN = rb"(?is)<(script|style|noscript|template|title)\b.*?(?:</\1[^<>]*+>?|\Z)|<!--.*?(?:-->|\Z)"
+_MOST_TEXT_OF_SHELL = 200
+_WAITING = rb"(?i)(?:(?:loading|pleasewait).{0,20})?"
+_SHOWN = rb"(?i)<(?:a|area|canvas|embed|form|i?frame|img|object|svg|video)[\s>]|http-equiv\s*+=\W*+refresh"
+_ASKS_FOR_SCRIPTS = rb"(?is)<noscript\b.{0,300}?(?:(?:enable|requires?|needs?|without) javascript)"
+_EMPTY_APPLICATION = (
     rb"""(?i)<(\w++)\s(?:[^<>]{0,200}?\s)?id=["']?_*+(?:app|root|next|nuxt|gatsby|svelte|main|content|[\w-]{1,20}-"""
     rb"""(?:app|root|ui|container))["'\s>][^<>]*+>?\s*+(?:loading[^<]{0,9})?</\1>|<(?:app-root|redoc|rapi-doc|zero-md)\b"""
+)
+_BUILT_BY_SCRIPT = _EMPTY_APPLICATION + (
     # A library or a script that gives ids, or that answers fragments itself.
     rb"|anchor(?:-?js|\.min|\.js|s\.add)|tocbot|docsify|respec|markdeep|reveal\.js|remark(?:-latest|\.create)"
     rb"""|hashchange|location\.hash|\.id\s*+=[^=]|(?:setAttribute|\.attr)\(\s*+["']id["']\s*+,|\.innerHTML\s*+=[^=]"""
@@ -48,9 +53,24 @@ class HtmlAnchors(Anchors):
         """Only a page that scripts plainly build, or give anchors to, is in doubt."""
         if not self.has_scripts:
             return ""
-        text = re.sub(_NO_TEXT, b"", self._data)
-        is_built = len(b"".join(text.split())) < _LEAST_TEXT or re.search(_BUILT_BY_SCRIPT, self._data)
+        is_built = len(b"".join(self.shown_text().split())) < _LEAST_TEXT or re.search(_BUILT_BY_SCRIPT, self._data)
         return _BY_SCRIPTS if is_built else ""
+
+    @cached_property
+    def is_shell(self) -> bool:
+        """Whether it shows next to nothing until its scripts have run."""
+        if not re.search(rb"(?i)<script", self._data):
+            return False
+        text = b"".join(self.shown_text().split())
+        if len(text) > _MOST_TEXT_OF_SHELL:
+            return False
+        is_blank = re.fullmatch(_WAITING, text) and not re.search(_SHOWN, re.sub(_NOT_SHOWN, b"", self._data))
+        asks = re.search(_ASKS_FOR_SCRIPTS, self._data)
+        return bool(is_blank or asks or re.search(_EMPTY_APPLICATION, self._data)) and self.has_scripts
+
+    def shown_text(self) -> bytes:
+        """Return the page's words, roughly: with a space for each tag, and with character references as they are."""
+        return re.sub(_NOT_SHOWN + rb"|<[^<>]*+>", b" ", self._data)
 
     @cached_property
     def has_scripts(self) -> bool:

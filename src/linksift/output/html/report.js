@@ -12,6 +12,11 @@ function compare(a, b) {
 }
 
 function drawValue(cell, style) {
+  if (cell.items) {
+    const items = cell.items.map((item) => element("li", {}, address(item, true)));
+    return element("details", {}, element("summary", {}, figure(cell.text)), element("ul", {}, ...items));
+  }
+  if (/^https?:\/\//.test(cell.href)) return element("a", { href: cell.href, target: "_blank", rel: "noopener noreferrer" }, cell.text);
   if (style === "url") return address(cell.text, cell.clickable);
   if (style === "badge") return element("span", { class: `badge ${cell.tone ?? ""}` }, String(cell.text));
   return element("bdi", {}, typeof cell.text === "number" ? figure(cell.text) : cell.text);
@@ -26,12 +31,13 @@ function drawCell(cell, { style, title }) {
 
 class Table {
   constructor(source) {
-    const { columns, rows, pageSize } = JSON.parse(source.textContent);
+    const { columns, rows, pageSize, groups } = JSON.parse(source.textContent);
     Object.assign(this, { columns, pageSize, section: source.parentNode, menus: new Map(), start: 0 });
     this.rows = this.sorted = rows.map((values) => ({ cells: values.map(asCell) }));
     this.buildControls();
+    this.buildGroups(groups);
     this.buildFrame();
-    this.filter();
+    this.groupBy(groups[0]);
   }
 
   buildControls() {
@@ -41,6 +47,29 @@ class Table {
     const top = this.section.querySelector(".top");
     top.append(this.search, ...this.menus.values());
     top.addEventListener("input", () => this.filter());
+  }
+
+  buildGroups(titles) {
+    this.groupButtons = new Map();
+    for (const title of titles) {
+      const node = element("button", { type: "button", class: "control" }, `By ${title === "URL" ? title : title.toLowerCase()}`);
+      node.addEventListener("click", () => this.groupBy(title));
+      this.groupButtons.set(title, node);
+    }
+    this.search.before(...this.groupButtons.values());
+  }
+
+  groupBy(title) {
+    this.group = this.columns.findIndex((column) => column.title === title);
+    for (const [name, node] of this.groupButtons) node.setAttribute("aria-pressed", name === title);
+    this.headings.forEach((heading, index) => (heading.hidden = index === this.group));
+    this.filter();
+  }
+
+  // Each group stands where its first row would.
+  grouped(rows) {
+    this.groups = Map.groupBy(rows, ({ cells }) => cells[this.group].text);
+    return [...this.groups.values()].flat();
   }
 
   buildMenu({ title }, index) {
@@ -101,6 +130,7 @@ class Table {
     this.shown = this.sorted.filter(
       (row) => chosen.every(([index, value]) => String(row.cells[index].text) === value) && words.every((word) => has(row, word)),
     );
+    if (this.group >= 0) this.shown = this.grouped(this.shown);
     const all = figure(this.rows.length);
     const count = this.shown.length < this.rows.length ? `${figure(this.shown.length)} of ${all}` : all;
     this.section.querySelector(".top .count").textContent = count;
@@ -119,15 +149,23 @@ class Table {
   draw() {
     const rows = this.shown.slice(this.start, this.start + this.pageSize);
     const end = this.start + rows.length;
-    this.body.replaceChildren(
-      ...rows.map(({ cells }) => element("tr", {}, ...cells.map((cell, index) => drawCell(cell, this.columns[index])))),
-    );
+    this.body.replaceChildren(...rows.flatMap((row, index) => this.drawRow(row.cells, rows[index - 1]?.cells)));
     this.nothing.hidden = rows.length > 0;
     this.pager.hidden = this.shown.length <= this.pageSize;
     this.range.textContent = `${figure(this.start + 1)}–${figure(end)} of ${figure(this.shown.length)}`;
     // Not `disabled`, which would drop the keyboard's focus on the last page.
     this.previous.setAttribute("aria-disabled", this.start === 0);
     this.next.setAttribute("aria-disabled", end === this.shown.length);
+  }
+
+  drawRow(cells, above) {
+    const row = element("tr", {}, ...cells.map((cell, index) => index !== this.group && drawCell(cell, this.columns[index])));
+    const shared = cells[this.group];
+    if (!shared || shared.text === above?.[this.group].text) return [row];
+    const heading = drawCell(shared, this.columns[this.group]);
+    heading.colSpan = cells.length - 1;
+    heading.firstChild?.firstChild.after(element("span", { class: "badge" }, figure(this.groups.get(shared.text).length)));
+    return [element("tr", { class: "group" }, heading), row];
   }
 
   // Returns whether this table has such a filter.

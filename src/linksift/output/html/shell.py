@@ -5,7 +5,7 @@ import hashlib
 import html
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib.resources import files
 from typing import Literal, NamedTuple
 
@@ -28,20 +28,24 @@ class Column(NamedTuple):
     """A table's column. `filter` adds a menu of its values."""
 
     title: str
-    style: Literal["text", "label", "url", "place", "number", "badge"] = "text"
+    style: Literal["text", "label", "code", "url", "place", "number", "badge"] = "text"
     filter: bool = False
 
 
 class Cell(NamedTuple):
     """A value that is more than text."""
 
-    text: str
+    text: str | int
     detail: str = ""
     """A quieter second line."""
     tone: Tone = ""
     """The colour of a badge. Badges sort by it, the worst first."""
     clickable: bool = False
     """Whether a `url` cell is a link. Only an http(s) URL ever is."""
+    items: Sequence[str] = ()
+    """A list that opens at a click on the text."""
+    href: str = ""
+    """The http(s) URL that the text is a link to."""
 
 
 def page(title: str, sections: Iterable[str], *, footer: str = "") -> str:
@@ -81,10 +85,20 @@ def totals(figures: Iterable[Total]) -> str:
     return f'<dl class="totals">{"".join(cards)}</dl>\n'
 
 
+def verdict(sentence: str, tone: Tone) -> str:
+    """Return the line with which a report opens."""
+    return f'<p class="verdict {tone}">{as_text(sentence)}</p>\n'
+
+
 def not_read(problems: Iterable[object]) -> str:
     """Return a section that names what was not looked at, or nothing if all was."""
+    return warnings("Not read", problems, "links in these were not looked at")
+
+
+def warnings(heading: str, problems: Iterable[object], aside: str = "") -> str:
+    """Return a section of warnings, or nothing. A long list scrolls, so that it does not bury what follows."""
     notes = "".join(f'<p class="saying warning">{as_text(str(problem))}</p>' for problem in problems)
-    return section("Not read", notes, "links in these were not looked at") if notes else ""
+    return section(heading, f'<div class="notes" tabindex="0">{notes}</div>', aside) if notes else ""
 
 
 def nothing_found(heading: str, sentence: str, unread: Sequence[object]) -> str:
@@ -94,7 +108,9 @@ def nothing_found(heading: str, sentence: str, unread: Sequence[object]) -> str:
     return paragraph(heading, f"{sentence}.", tone="good")
 
 
-def bar_chart(heading: str, counts: Mapping[str, int], *, filters: str = "") -> str:
+def bar_chart(
+    heading: str, counts: Mapping[str, int], *, filters: str = "", shown: Callable[[int], str] = "{:,}".format
+) -> str:
     """Return bars for the largest counts, or nothing if there are none.
 
     Pressing a bar filters by its label in the last table that has a filter for the column titled `filters`.
@@ -106,7 +122,7 @@ def bar_chart(heading: str, counts: Mapping[str, int], *, filters: str = "") -> 
     bars = (
         f'<li><{opening} class="bar"><bdi>{as_text(label)}</bdi><svg aria-hidden="true">'
         f'<rect width="{100 * count / (largest[0][1] or 1):.1f}%" height="100%" rx="3"/></svg>'
-        f"<span>{count:,}</span></{opening.split()[0]}></li>"
+        f"<span>{shown(count)}</span></{opening.split()[0]}></li>"
         for label, count in largest
     )
     aside = f"top {len(largest)} of {len(counts):,}" if len(counts) > len(largest) else ""
@@ -119,13 +135,22 @@ def paragraph(heading: str, text: str, *, tone: Tone = "") -> str:
 
 
 def table(
-    heading: str, columns: Sequence[Column], rows: Iterable[Sequence[Cell | str | int | None]], *, page_size: int = 100
+    heading: str,
+    columns: Sequence[Column],
+    rows: Iterable[Sequence[Cell | str | int | None]],
+    *,
+    page_size: int = 100,
+    groups: Sequence[str] = (),
 ) -> str:
-    """Return a table that can be searched, sorted and filtered. Only one page of its rows is drawn at a time."""
+    """Return a table that can be searched, sorted and filtered. Only one page of its rows is drawn at a time.
+
+    `groups` are the titles of the columns by which a button groups the rows. The first does so at the start.
+    """
     data = {
         "columns": [column._asdict() for column in columns],
         "rows": [[_encoded(cell) for cell in row] for row in rows],
         "pageSize": page_size,
+        "groups": groups,
     }
     # Without "<", nothing can end the script element or open a comment in it.
     encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
@@ -143,9 +168,11 @@ def section(heading: str, body: str, aside: str = "") -> str:
     return f'<section class="card" aria-label="{as_text(heading)}">{top}{body}</section>\n'
 
 
-def _encoded(cell: Cell | str | int | None) -> object:
+def _encoded(cell: object) -> object:
     if isinstance(cell, Cell):
         return {name: _encoded(value) for name, value in cell._asdict().items() if value}
+    if isinstance(cell, list | tuple):
+        return list(map(_encoded, cell))
     return safe.terminal(cell) if isinstance(cell, str) else cell
 
 

@@ -1,0 +1,1 @@
+"""What a page loads, from whom, and how heavy that is."""
