@@ -140,7 +140,7 @@ def _of_titles(survey: Survey) -> Iterator[SiteFinding]:
 def _orphans(survey: Survey) -> Iterator[SiteFinding]:
     """A link that the crawl may not follow, for its `nofollow`, still counts."""
     reached = {url for url, facts in survey.pages.items() if facts.is_linked}
-    onward = defaultdict(list)
+    onward: defaultdict[str, list[str]] = defaultdict(list)
     for url in survey.pages.keys() - reached:
         for page in survey.referrers.first.get(url, ()):
             onward[page] += survey.way_from(url)

@@ -100,8 +100,10 @@ def _fixes(report: CheckReport) -> list[str]:
 
 
 def _fix(result: CheckResult, link: Link) -> list[Cell | str | int]:
+    # The links to all anchors of a page that is gone belong together.
+    shown = shown_url(result).partition("#")[0] if (result.code or 0) >= 400 else shown_url(result)
     more = f"; used {result.uses:,} times" * (result.uses > len(result.places))
-    url = Cell(shown_url(result), explanation(result, suggests=False) + more, clickable=True)
+    url = Cell(shown, explanation(result, suggests=False) + more, clickable=True)
     written, source = as_written(link), source_of(link) or ""
     advice: Cell | str = suggestion_at(result, link) or result.replacement or ""
     if result.wayback:
@@ -162,7 +164,7 @@ def _page(entries: Sequence[Entry], report: CrawlReport) -> str:
         Total("Pages", len(entries)),
         Total("Indexable", sum(entry.indexable for entry in entries)),
         Total("Redirects", sum(entry.redirect is not None for entry in entries)),
-        Total("Broken", sum(entry.status in BROKEN for entry in entries), "bad"),
+        Total("Broken pages", sum(entry.status in BROKEN for entry in entries), "bad"),
         Total("Greatest depth", max((entry.depth for entry in entries), default=0)),
     ]
     broken_first = sorted(entries, key=lambda entry: entry.status not in BROKEN)
