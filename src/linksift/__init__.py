@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from linksift.crawling.pages import Page
     from linksift.editing.linking import linkify
     from linksift.editing.rewriting import rewrite
+    from linksift.jobs.audit import AuditReport, audit_sources
     from linksift.jobs.check import CheckReport, check, check_sources
     from linksift.jobs.clean import CleanedFile, CleanReport, clean_sources
     from linksift.jobs.crawl import crawl
@@ -39,11 +40,11 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
-    "CheckReport", "CheckResult", "CleanReport", "CleanedFile", "Document", "Finding", "FormatError", "Kind",
-    "LimitError", "Limits", "Link", "LinksiftError", "Load", "OptionError", "Page", "Problem", "RewriteError",
-    "SourceError", "Status", "Summary", "Totals", "UnsupportedFormatError", "WeightReport", "audit", "check",
-    "check_sources", "clean_sources", "crawl", "extract", "extract_to_parquet", "group", "linkify", "parse", "read",
-    "rewrite", "select", "strip_tracking", "summarize", "unwrap", "weigh",
+    "AuditReport", "CheckReport", "CheckResult", "CleanReport", "CleanedFile", "Document", "Finding", "FormatError",
+    "Kind", "LimitError", "Limits", "Link", "LinksiftError", "Load", "OptionError", "Page", "Problem", "RewriteError",
+    "SourceError", "Status", "Summary", "Totals", "UnsupportedFormatError", "WeightReport", "audit", "audit_sources",
+    "check", "check_sources", "clean_sources", "crawl", "extract", "extract_to_parquet", "group", "linkify", "parse",
+    "read", "rewrite", "select", "strip_tracking", "summarize", "unwrap", "weigh",
 ]  # fmt: skip
 
 # Loaded on first use, so that extracting links never waits for the network or table libraries.
@@ -55,6 +56,7 @@ _HOMES = {
     "crawling.pages": ("Page",),
     "editing.linking": ("linkify",),
     "editing.rewriting": ("rewrite",),
+    "jobs.audit": ("AuditReport", "audit_sources"),
     "jobs.check": ("CheckReport", "check", "check_sources"),
     "jobs.clean": ("CleanedFile", "CleanReport", "clean_sources"),
     "jobs.crawl": ("crawl",),

@@ -34,6 +34,9 @@ class FormatError(LinksiftError):
 class UnsupportedFormatError(FormatError):
     """A document is of a kind that linksift does not read, such as an image or a program."""
 
+    _is_media = False
+    """Whether it is a picture, a font, sound or video, in which no link is missed."""
+
 
 class LimitError(LinksiftError):
     """A document is beyond one of the `Limits`."""

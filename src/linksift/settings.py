@@ -5,12 +5,15 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from linksift import lazy
 from linksift.errors import OptionError
 from linksift.formats.encodings import decode
 from linksift.lazy import importing
+
+if TYPE_CHECKING:
+    from linksift.urls.known_wrappers import Wrapper
 
 VERSION = 1
 OWN_FILE = "linksift.toml"
@@ -25,6 +28,8 @@ class Settings:
 
     path: Path | None = None
     trusted: tuple[str, ...] = ()
+    trackers: tuple[str, ...] = ()
+    wrappers: tuple["Wrapper", ...] = ()
     exclude: tuple[str, ...] = ()
     exclude_path: tuple[str, ...] = ()
     remap: tuple[str, ...] = ()
@@ -92,6 +97,11 @@ _SECONDS = (_from(0, int, float), "a number of seconds")
 # Each key, the test of its value, and what to ask for if that fails.
 _KEYS: dict[str, tuple[Test, str]] = {
     "trusted": (_list_of(str), 'a list of domains, such as ["example.com"]'),
+    "trackers": (
+        lambda value: _list_of(str)(value) and all(each.strip("* ") for each in value),
+        'a list of the names of parameters, such as ["campaign_id", "ref_*"]',
+    ),
+    "wrappers": (_list_of(dict), 'a list of tables, such as [{host = "go.example.com", parameter = "url"}]'),
     "exclude": (_list_of(str), "a list of regular expressions, such as ['^https://example\\.com/']"),
     "exclude-path": (_list_of(str), 'a list of globs, such as ["docs/archive/**"]'),
     "remap": (_list_of(str), 'a list of patterns, each with its replacement, such as ["/v1/ /v2/"]'),
@@ -180,8 +190,20 @@ def _settings(table: Any, path: Path) -> Settings:
             raise OptionError(f"{written} must be {wanted}", str(path))
         if key in _PATH_KEYS:
             value = path.parent / value
+        elif key == "wrappers":
+            value = _wrappers(value, path)
         values[key.replace("-", "_")] = tuple(value) if isinstance(value, list) else value
     return Settings(path=path, **values)
+
+
+def _wrappers(tables: list[dict[str, str]], path: Path) -> list["Wrapper"]:
+    with importing():
+        from linksift.urls.wrappers import own_wrapper
+
+    try:
+        return list(map(own_wrapper, tables))
+    except OptionError as error:
+        raise OptionError(error.cause, str(path)) from None
 
 
 def _advice(key: str) -> str:

@@ -151,3 +151,20 @@ def test_weigh_with_render_counts_what_scripts_load():
         assert [(each["kind"], each["bytes"]) for each in records("weigh", site.url(), "--render")][1:] == [
             ("image", 500)
         ]
+
+
+@pytest.mark.parametrize("broken", [reply(404), SHELL, script("throw 1")])
+def test_an_application_that_stays_empty_is_named(broken):
+    with Server({"/": SHELL, "/app.js": broken}) as site:
+        assert "left the page empty" in run("extract", site.url(), "--render", "--timeout", "2").stderr
+
+
+def test_scripts_see_their_cookies_and_may_take_their_time(tmp_path):
+    lines = ("127.0.0.1\tFALSE\t/\tFALSE\t0\topen\t1", "#HttpOnly_127.0.0.1\tFALSE\t/\tFALSE\t0\tshut\t2")
+    (tmp_path / "jar.txt").write_text("\n".join(lines))
+    late = script(
+        "root.append('Loading'); setTimeout(() => root.innerHTML = `<a href='/${document.cookie}'>A</a>`, 1200)"
+    )
+    with Server({"/": SHELL, "/app.js": late}) as site:
+        found = records("check", site.url(), "--render", "--cookies", tmp_path / "jar.txt")
+    assert site.url("/open=1") in [each["url"] for each in found]

@@ -39,6 +39,7 @@ def echo(template):
         (refresh("/fine"), "ok"),
         (refresh("/a"), "ok"),
         (refresh("/gone", 1800), "ok"),
+        (page('<template><meta http-equiv=refresh content="0;url=/gone"></template>Tea'), "ok"),
         (refresh("mailto:a@example.com"), "ok"),
         (page('<noscript><meta http-equiv=refresh content="0;url=/gone"></noscript>Tea'), "ok"),
     ],
@@ -52,9 +53,9 @@ def test_a_page_fares_as_the_one_that_it_refreshes_to(route, status):
         assert asked(site).count("/gone") <= 1
 
 
-def test_a_refresh_leads_to_no_excluded_address_and_lends_its_anchors():
+def test_a_refresh_leads_to_no_excluded_address_and_drops_the_fragment():
     with Server({"/a": refresh("/gone"), "/b": refresh("/c"), "/c": page("<p id=x>")}) as site:
-        assert [each.status for each in deep(site, "/a", "/b#x", "/b#y", exclude="gone")] == ["ok", "ok", "dead"]
+        assert [each.status for each in deep(site, "/a", "/b#x", "/b#y", exclude="gone")] == ["ok", "ok", "ok"]
         assert "/gone" not in asked(site)
 
 
@@ -64,6 +65,8 @@ def test_a_refresh_leads_to_no_excluded_address_and_lends_its_anchors():
         page(f"<title>Tea house</title>{MENU}<p>Nothing here."),
         echo("<title>{path} was not found</title><p>No {path} here. Request {id}. <a href=/de{path}>Deutsch</a>"),
         echo("<title>Huch</title><p>Unter {path} liegt nichts. <a href='/login?next={path}'>Anmelden</a>"),
+        page("<title>Tea house</title><a href=/absent-cup>Cups</a><p>Nothing here."),
+        echo("<title>Tea house</title><h1>Page not found</h1><p>Try <a href=/{id}>this</a>."),
         redirect("/", 302),
         redirect("/oops"),
     ],

@@ -173,3 +173,10 @@ def test_one_bad_page_of_many_does_not_hold_up_the_sitemap():
         Path("map.xml").write_text(sitemap_of(site, *paths))
         crawl(site.url(), "--retries 0 --no-seeds --sitemap map.xml")
     assert "/3<" not in Path("map.xml").read_text()
+
+
+def test_a_soft_404_is_gone_and_does_not_hold_up_the_sitemap():
+    with Server({"/": linking("/lost"), "*": page("<title>Not found</title>")}) as site:
+        Path("map.xml").write_text(sitemap_of(site, "/", "/lost"))
+        assert crawl(site.url(), "--sitemap map.xml").exit_code == 0
+    assert "/lost" not in Path("map.xml").read_text()

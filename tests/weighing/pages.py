@@ -35,7 +35,9 @@ PAGES = {
         @media (prefers-color-scheme: dark) { html { background: url(no7.gif) } }
         :root { --hero: url(yes5.gif) } h1 { background: var(--hero) } #b { background: url(no8.gif) }
         h2 { background: image-set("yes6.gif" 1x, url(no9.gif) 2x) } h3 { background: url(yes8.gif) !important }
-        </style><h1>A</h1><h2>B</h2><h3 style="background: url(no10.gif)">C</h3><p class=a>Tea</p>
+        @layer base { html h4 { background: url(no11.gif) } } h4 { background: url(yes9.gif) }
+        </style><h4>F</h4><dialog style="background: url(no12.gif)"></dialog>
+        <h1>A</h1><h2>B</h2><h3 style="background: url(no10.gif)">C</h3><p class=a>Tea</p>
         <div class=off><p>Pots</div><ul><li>Cups</ul><p id=b style="background: url('yes7.gif')">D<p class=c>E""",
     "fonts": """<meta charset=utf-8><style>
         @font-face { font-family: Text; src: url(no.eot?#x) format("embedded-opentype"), url(yes1.ttf), url(no1.ttf) }

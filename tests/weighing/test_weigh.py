@@ -47,6 +47,8 @@ def test_the_budget_gives_no_all_clear_over_what_was_not_weighed():
         assert (
             "2.0 KiB in 2 requests: 1.0 KiB over the budget of 1.0 KiB" in command(site.url(), "--budget", "1k").stdout
         )
+        site.routes["/a"] = reply(403)
+        assert command(site.url(), "--budget", "1M").exit_code == 2
         site.routes["/"] = page(f"<img src={site.url('/a', 'localhost')}>")
         result = command(site.url(), "--budget", "1M")
     assert (result.exit_code, "At least" in result.stdout, "not weighed" in result.stderr) == (2, True, True)

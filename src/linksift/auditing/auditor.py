@@ -1,13 +1,35 @@
 """Run every rule over links."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
-from linksift.auditing.finding import Finding
+from linksift.auditing import rules, traps
+from linksift.auditing.finding import Code, Finding, Severity, Verdict
 from linksift.auditing.lists import Entry, domain_set
-from linksift.auditing.rules import RULES, UserLists, target_of
+from linksift.auditing.rules import UserLists
+from linksift.auditing.shown_text import ShownTexts
+from linksift.auditing.targets import Target, targets_of
 from linksift.model import Kind, Link
 from linksift.model.document import Links, links_of
+from linksift.urls.known_wrappers import Wrapper
+
+RULES: dict[Code, Callable[[Target, UserLists], Verdict | None]] = {
+    Code.BLOCKED: rules.blocked,
+    Code.TEXT_MISMATCH: rules.text_mismatch,
+    Code.LOOKALIKE: rules.lookalike,
+    Code.MIXED_SCRIPT: rules.mixed_script,
+    Code.USERINFO: rules.userinfo,
+    Code.IP_HOST: rules.ip_host,
+    Code.AUTO_REDIRECT: traps.auto_redirect,
+    Code.PASSWORD_FORM: traps.password_form,
+    Code.NETWORK_SHARE: traps.network_share,
+    Code.DISGUISED_FILE: traps.disguised_file,
+    Code.QR_CODE: traps.qr_code,
+    Code.SCRIPT_SCHEME: rules.script_scheme,
+    Code.SHORTENER: rules.shortener,
+    Code.EMBEDDED_URL: rules.embedded_url,
+    Code.WRAPPED: rules.wrapped,
+}
 
 
 def audit(
@@ -42,22 +64,26 @@ class Auditor:
         trusted: Entry | Iterable[Entry] = (),
         blocked: Entry | Iterable[Entry] = (),
         report: Callable[[str], None] = warnings.warn,
+        wrappers: Sequence[Wrapper] = (),
     ) -> None:
+        self.wrappers = wrappers
         self._lists = UserLists(domain_set(trusted, report), domain_set(blocked, report))
 
     def audit(self, links: Iterable[Link]) -> list[Finding]:
         """Return the findings of these links, in their order."""
-        targets = (target_of(link) for link in links if link.kind is not Kind.NAMESPACE)
-        return [
-            Finding(
-                code=code,
-                severity=verdict.severity,
-                message=verdict.message,
-                destination=target.destination,
-                link=target.link,
-            )
-            for target in targets
-            if target is not None
-            for code, rule in RULES.items()
-            if (verdict := rule(target, self._lists))
-        ]
+        shown = ShownTexts()
+        return [each for link in links if link.kind is not Kind.NAMESPACE for each in self._findings_of(link, shown)]
+
+    def _findings_of(self, link: Link, shown: ShownTexts) -> Iterable[Finding]:
+        """A link that may end at several places has each code once, unless a later place gives a worse one."""
+        texts = shown.of(link) if link.element == "a" and ("." in link.text or not link.text.isascii()) else ()
+        found: dict[Code, Finding] = {}
+        for target in targets_of(link, self.wrappers):
+            for code, rule in RULES.items():
+                verdict = rule(target._replace(texts=texts) if texts else target, self._lists)
+                if verdict and (code not in found or found[code].severity is Severity.NOTE is not verdict.severity):
+                    severity, message = verdict
+                    found[code] = Finding(
+                        code=code, severity=severity, message=message, destination=target.destination, link=link
+                    )
+        return found.values()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from linksift.model import Link
 
@@ -19,6 +19,11 @@ class Code(StrEnum):
     MIXED_SCRIPT = "mixed-script"
     USERINFO = "userinfo"
     IP_HOST = "ip-host"
+    AUTO_REDIRECT = "auto-redirect"
+    PASSWORD_FORM = "password-form"
+    NETWORK_SHARE = "network-share"
+    DISGUISED_FILE = "disguised-file"
+    QR_CODE = "qr-code"
     SCRIPT_SCHEME = "script-scheme"
     SHORTENER = "shortener"
     EMBEDDED_URL = "embedded-url"
@@ -30,6 +35,13 @@ class Severity(StrEnum):
 
     WARNING = "warning"
     NOTE = "note"
+
+
+class Verdict(NamedTuple):
+    """What a rule says."""
+
+    severity: Severity
+    message: str
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from difflib import SequenceMatcher
 from functools import cache
 from importlib.resources import files
 from os.path import commonprefix
@@ -41,6 +42,8 @@ class Imitation(NamedTuple):
 
     how: str
     domain: str
+    detail: str = ""
+    """Which letters differ, as in `, with 1 for l`."""
 
 
 class _Host(NamedTuple):
@@ -49,13 +52,14 @@ class _Host(NamedTuple):
     site: str
     name: str
     words: list[str]
+    letters: str
 
 
 def _split(host: str) -> _Host:
     site = site_of(host)
     name, _, suffix = to_unicode(site).partition(".")
     front = to_unicode(host[-LONGEST_DOMAIN:]).removesuffix(f".{suffix}")
-    return _Host(site, name, _SEPARATOR.split(skeleton(front)))
+    return _Host(site, name, _SEPARATOR.split(skeleton(front)), to_unicode(host[-LONGEST_DOMAIN:]))
 
 
 class KnownDomains:
@@ -94,12 +98,17 @@ class KnownDomains:
             return None
         if host.name.isascii() and original.name.isascii() and len(original.name) < _MIN_FOR_TYPO:
             return None
-        return Imitation("looks like {}", original.site)
+        return Imitation("looks like {}", original.site, _swaps(host.name, original.name))
 
     def _embedding(self, host: _Host) -> Imitation | None:
         for run in self._runs(host.words, "."):
             if original := self._by_words.get(run):
-                return Imitation("has {} in its name but is another site", original.site)
+                if (
+                    to_unicode(original.site) in _SEPARATOR.sub(".", host.letters)
+                    or to_unicode(original.site) in host.letters
+                ):
+                    return Imitation("has {} in its name but is another site", original.site)
+                return Imitation("has an imitation of {} in its name", original.site, _swaps_among(host, original))
         return None
 
     def _lure(self, host: _Host) -> Imitation | None:
@@ -111,7 +120,7 @@ class KnownDomains:
             for name in sorted(names):
                 original = self._by_skeleton.get(name)
                 if original and original.name != host.name and original.name not in ORDINARY_NAMES:
-                    return Imitation("borrows the name of {}", original.site)
+                    return Imitation("borrows the name of {}", original.site, _swaps_among(host, original))
         return None
 
     def _same_name(self, host: _Host) -> Imitation | None:
@@ -124,7 +133,7 @@ class KnownDomains:
         for variant in _omissions(host.name[:LONGEST_DOMAIN]):
             for original in self._by_omission.get(variant, ()):
                 if host.name != original.name and _is_typo(host.name, original.name):
-                    return Imitation("is one slip away from {}", original.site)
+                    return Imitation("is one slip away from {}", original.site, _swaps(host.name, original.name))
         return None
 
     def _extra_words(self, host: _Host) -> Imitation | None:
@@ -142,6 +151,25 @@ class KnownDomains:
                 if len(run) > self._longest:
                     break
                 yield run
+
+
+def _swaps_among(host: _Host, original: _Host) -> str:
+    """Like `_swaps`, for the word of a host that passes for the original's name."""
+    twins = (word for word in _SEPARATOR.split(host.letters) if skeleton(word) == skeleton(original.name))
+    return _swaps(next(twins, original.name), original.name)
+
+
+def _swaps(name: str, original: str) -> str:
+    """Say how a name differs from the original, as in `, with rn for m`."""
+    if name != original and sorted(name) == sorted(original):
+        return ", with letters swapped"
+    changes = []
+    for change, start, end, own_start, own_end in SequenceMatcher(None, original, name).get_opcodes():
+        old, new = original[start:end], name[own_start:own_end]
+        script = "" if new.isascii() else "".join(f"{each} " for each in _scripts(new) - {"Latin"})
+        if change != "equal":
+            changes.append(f"{script}{new} for {old}" if old and new else f"{new} added" if new else f"{old} left out")
+    return f", with {' and '.join(dict.fromkeys(changes))}" if changes else ""
 
 
 def _omissions(name: str) -> list[str]:

@@ -1,24 +1,21 @@
-"""The audit's rules, one function a code. Each looks at where a link leads, and returns a verdict or None."""
+"""The rules for anchors, one function a code. Each looks at where a link leads, and returns a verdict or None."""
 
 import ipaddress
 import re
-from collections.abc import Callable, Container
+from collections.abc import Container, Iterator
+from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
 from urllib.parse import unquote
 
-from linksift.auditing.finding import Code, Severity
+from linksift.auditing.finding import Severity, Verdict
 from linksift.auditing.known_hosts import BRANDS, CLICK_TRACKERS, FAMILIES, MIRRORS, SHORTENERS
 from linksift.auditing.link_text import DisplayedUrl, displayed_url
 from linksift.auditing.lookalikes import Imitation, KnownDomains, display_host, latin_disguise, mixed_scripts
-from linksift.model import Kind, Link
-from linksift.urls.known_wrappers import percent_decode
-from linksift.urls.parts import domains_of, host_of, is_ip_address, scheme_of, site_of
+from linksift.auditing.targets import Target, domain_in
+from linksift.model import Kind
+from linksift.urls.known_wrappers import from_base64, percent_decode
+from linksift.urls.parts import domains_of, host_of, is_ip_address, site_of
 from linksift.urls.resolver import parse_url
-from linksift.urls.wrappers import parse_with_any_scheme, wrapper_layers
-
-# In an app's own scheme (fb://profile/1) what stands for the host is no domain.
-_NETWORK_SCHEMES = {"http", "https", "ftp", "ftps", "sftp", "ws", "wss", "file", "smb"}
 
 _BRANDS = KnownDomains(BRANDS)
 _FAMILY_OF = {site: family for family in FAMILIES for site in family}
@@ -28,55 +25,12 @@ _COUNTRIES_THAT_END_FILES = ("ai", "cl", "in", "pl", "pt")
 _OPENED_KINDS = (Kind.NAVIGATION, Kind.REDIRECT, Kind.FORM)
 _USERINFO = re.compile(r"[a-z]+://(?P<name>[^/?#:@]*+)[^/?#]*@")
 _HTTP_VALUE = re.compile(r"(?:^|[&=])(https?(?::|%3A)[^&]+)", re.IGNORECASE)
+# `http` in base64.
+_BASE64_VALUE = re.compile(r"aHR0c[A-Za-z0-9+/_-]{8,}")
 _LOCAL_NETWORKS = [
     ipaddress.ip_network(network)
     for network in ("0.0.0.0/32", "10.0.0.0/8", "127.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "::1/128", "fc00::/7")
 ]
-
-
-class Target(NamedTuple):
-    """A link, and the URLs that a click on it passes through. It is worked out once for all rules."""
-
-    link: Link
-    chain: list[str]
-    """Parsed URLs, from the link's own to the destination."""
-    wrappers: list[str]
-    host: str
-    """Of the destination; for `mailto:`, the first recipient's domain."""
-
-    @property
-    def destination(self) -> str:
-        return self.chain[-1]
-
-    @property
-    def scheme(self) -> str:
-        return scheme_of(self.destination)
-
-
-def target_of(link: Link) -> Target | None:
-    """Return None for a link that names no destination, such as a relative one without a base."""
-    address = link.url if link.absolute else parse_with_any_scheme(link.url)
-    if address is None:
-        return None
-    layers = wrapper_layers(address)
-    chain = [address, *(layer.target for layer in layers)]
-    return Target(link, chain, [layer.wrapper for layer in layers], _domain_in(chain[-1]))
-
-
-def _domain_in(url: str) -> str:
-    """Return the host that a parsed URL reaches, without a final dot, or ""."""
-    scheme = scheme_of(url)
-    if scheme == "mailto":
-        recipient = unquote(url.partition("?")[0]).partition(",")[0]
-        url = parse_url("http://" + recipient.partition("@")[2].strip(" >")) or ""
-    elif scheme not in _NETWORK_SCHEMES:
-        return ""
-    return host_of(url).lower().removesuffix(".")
-
-
-class Verdict(NamedTuple):
-    severity: Severity
-    message: str
 
 
 class UserLists:
@@ -90,7 +44,7 @@ class UserLists:
 
     def _imitation_by(self, host: str) -> Imitation | None:
         site = site_of(host)
-        if site in self._known or site in _BRANDS or site in _FAMILY_OF or _listed(host, MIRRORS):
+        if site in self._known or site in _BRANDS or site in _FAMILY_OF or listed(host, MIRRORS):
             return None
         found = self._known.forged_by(host) or self._known.resembled_by(host) or _BRANDS.forged_by(host)
         if found is None and (latin := latin_disguise(host)):
@@ -99,8 +53,8 @@ class UserLists:
 
 
 def blocked(target: Target, lists: UserLists) -> Verdict | None:
-    for host in map(_domain_in, reversed(target.chain)):
-        if entry := _listed(host, lists.blocked):
+    for host in map(domain_in, reversed(target.chain)):
+        if entry := listed(host, lists.blocked):
             reason = "which is" if entry == host else f"and {entry} is"
             way = "to" if host == target.host else "through"
             return Verdict(Severity.WARNING, f"goes {way} {display_host(host)}, {reason} on the blocked list")
@@ -110,32 +64,37 @@ def blocked(target: Target, lists: UserLists) -> Verdict | None:
 def text_mismatch(target: Target, lists: UserLists) -> Verdict | None:
     link = target.link
     runs_script = _runs_script(target)
-    if link.kind is not Kind.NAVIGATION or not (target.host or runs_script) or _is_written_out(target):
+    if link.kind is not Kind.NAVIGATION or not (target.host or runs_script):
         return None
-    shown = displayed_url(link.text)
-    if shown is None or _names_the_target(shown, target) or _names_the_file(target):
+    readings = [shown for text in target.texts if (shown := displayed_url(text))]
+    if not (readings or _is_written_out(target) or _names_the_file(target)):
+        readings = [shown] if (shown := displayed_url(link.text)) else []
+    shown = next((each for each in readings if not _names_the_target(each, target)), None)
+    if shown is None:
         return None
     claim = f"shows {display_host(shown.host)} but"
     if runs_script:
         return Verdict(Severity.WARNING, f"{claim} runs a script")
-    if tracker := _listed(target.host, CLICK_TRACKERS):
+    if tracker := listed(target.host, CLICK_TRACKERS):
         owner = CLICK_TRACKERS[tracker]
         return Verdict(Severity.NOTE, f"{claim} goes through {owner}'s click tracker, which hides the destination")
     # A page's own redirector, like a trusted one, leads to a site that the reader has already chosen.
-    is_familiar = _listed(target.host, lists.trusted) or site_of(target.host) == site_of(host_of(link.page or ""))
+    is_familiar = listed(target.host, lists.trusted) or site_of(target.host) == site_of(host_of(link.page or ""))
     return Verdict(Severity.NOTE if is_familiar else Severity.WARNING, f"{claim} {_goes_to(target)}")
 
 
 def lookalike(target: Target, lists: UserLists) -> Verdict | None:
-    if "." not in target.host or is_ip_address(target.host) or _listed(target.host, lists.trusted):
+    if "." not in target.host or is_ip_address(target.host) or listed(target.host, lists.trusted):
         return None
     if found := lists.imitation_by(target.host):
-        return Verdict(Severity.WARNING, f"{_goes_to(target)}, which {found.how.format(display_host(found.domain))}")
+        return Verdict(
+            Severity.WARNING, f"{_goes_to(target)}, which {found.how.format(display_host(found.domain))}{found.detail}"
+        )
     return None
 
 
 def mixed_script(target: Target, lists: UserLists) -> Verdict | None:
-    if "xn--" in target.host and not _listed(target.host, lists.trusted) and (scripts := mixed_scripts(target.host)):
+    if "xn--" in target.host and not listed(target.host, lists.trusted) and (scripts := mixed_scripts(target.host)):
         return Verdict(Severity.WARNING, f"{_goes_to(target)}, which mixes {' and '.join(scripts)} letters")
     return None
 
@@ -173,7 +132,7 @@ def script_scheme(target: Target, lists: UserLists) -> Verdict | None:
 
 
 def shortener(target: Target, lists: UserLists) -> Verdict | None:
-    if target.scheme != "mailto" and _listed(target.host, SHORTENERS):
+    if target.scheme != "mailto" and listed(target.host, SHORTENERS):
         return Verdict(Severity.NOTE, f"goes to the shortener {target.host}, which hides the destination")
     return None
 
@@ -181,11 +140,19 @@ def shortener(target: Target, lists: UserLists) -> Verdict | None:
 def embedded_url(target: Target, lists: UserLists) -> Verdict | None:
     if target.scheme not in ("http", "https"):
         return None
-    for value in _HTTP_VALUE.findall(target.destination.partition("#")[0].partition("?")[2]):
-        inner = parse_url(percent_decode(value))
+    for inner in map(parse_url, _addresses_in(target.destination)):
         if inner and site_of(host_of(inner)) != site_of(target.host):
             return Verdict(Severity.NOTE, f"{_goes_to(target)}, which may or may not send you on to {inner}")
     return None
+
+
+def _addresses_in(url: str) -> Iterator[str]:
+    page, _, fragment = url.partition("#")
+    query = page.partition("?")[2]
+    yield from map(percent_decode, _HTTP_VALUE.findall(query))
+    for value in _BASE64_VALUE.findall(unquote(f"{query}#{fragment}")):
+        with suppress(ValueError):
+            yield from_base64(value)
 
 
 def wrapped(target: Target, lists: UserLists) -> Verdict | None:
@@ -196,21 +163,8 @@ def wrapped(target: Target, lists: UserLists) -> Verdict | None:
     )
 
 
-RULES: dict[Code, Callable[[Target, UserLists], Verdict | None]] = {
-    Code.BLOCKED: blocked,
-    Code.TEXT_MISMATCH: text_mismatch,
-    Code.LOOKALIKE: lookalike,
-    Code.MIXED_SCRIPT: mixed_script,
-    Code.USERINFO: userinfo,
-    Code.IP_HOST: ip_host,
-    Code.SCRIPT_SCHEME: script_scheme,
-    Code.SHORTENER: shortener,
-    Code.EMBEDDED_URL: embedded_url,
-    Code.WRAPPED: wrapped,
-}
-
-
-def _listed(host: str, table: Container[str]) -> str | None:
+def listed(host: str, table: Container[str]) -> str | None:
+    """Return the entry that covers a host, if any."""
     return next((domain for domain in domains_of(host) if domain in table), None)
 
 

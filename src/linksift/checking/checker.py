@@ -150,7 +150,7 @@ class Checker:
 
     def learn(self, url: str, response: "Response", document: Document | None, fault: Verdict | None = None) -> None:
         """Take the answer to a GET of `url`, with its document and its `fault`, so that it is not asked for again."""
-        self._remote_checker().learn(url, response, document._anchors if document else None, fault)
+        self._remote_checker().learn(url, response, document, fault)
 
     def immediate_results(self) -> Iterator[CheckResult]:
         """Yield the results that need no request. Offline that is all of them, and no event loop is needed."""

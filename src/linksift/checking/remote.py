@@ -12,7 +12,8 @@ from linksift.checking.moves import is_login
 from linksift.checking.options import CheckOptions
 from linksift.checking.results import Status, Verdict
 from linksift.checking.verdicts import judge
-from linksift.checking.visits import Visitor
+from linksift.checking.visits import Visitor, refresh_of
+from linksift.model import Document
 from linksift.model.resource import Anchors
 from linksift.net.response import TOO_MANY_REQUESTS, Failure, Hop, Response
 from linksift.urls.parts import without_credentials
@@ -77,10 +78,10 @@ class RemoteChecker:
         self._busy: Counter[str] = Counter()
         self._workers: set[asyncio.Task[None]] = set()
 
-    def learn(self, url: str, response: Response, anchors: Anchors | None, fault: Verdict | None = None) -> None:
-        """Take the answer to a GET that someone else made, with its anchors and the `fault` that its body showed."""
+    def learn(self, url: str, response: Response, document: Document | None, fault: Verdict | None = None) -> None:
+        """Take the answer to a GET that someone else made, with its document and the `fault` that its body showed."""
         job = self._jobs[url.partition("#")[0]] = _Job(url)
-        job.page.set_result(self._page(response, anchors, fault))
+        job.page.set_result(self._page(response, _anchors_of(response, document), fault))
 
     async def verdicts(self, urls: Iterable[str]) -> AsyncGenerator[tuple[str, Verdict], None]:
         """Yield each URL with its verdict, as the answers come."""
@@ -139,10 +140,8 @@ class RemoteChecker:
         if self._options.deep or (job.wants_anchors and not known):
             response = await self._get(job.url)
             document = page_in(response, self._options.limits)
-            fault, document = (
-                await self._visitor.visit(job.url, response, document) if self._options.deep else (None, document)
-            )
-            return self._page(response, document._anchors if document and job.wants_anchors else None, fault)
+            fault = await self._visitor.visit(job.url, response, document) if self._options.deep else None
+            return self._page(response, _anchors_of(response, document) if job.wants_anchors else None, fault)
         response = await self._client.fetch(job.url, method="HEAD", follow=follow, persist=False)
         # Many servers answer HEAD wrongly, in every way there is. One that asks for a rest gets no more requests.
         if response.code != TOO_MANY_REQUESTS and judge(response, self._options.accepted).status in _DOUBTED:
@@ -166,6 +165,11 @@ class RemoteChecker:
             self.reached += 1
         wanted = self._options.anchors and verdict.status in _WORKING
         return _Page(verdict, anchors.detached(_doubt(response)) if anchors and wanted else None)
+
+
+def _anchors_of(response: Response, document: Document | None) -> Anchors | None:
+    """A page that sends its visitor on need have none, since a refresh drops the link's fragment."""
+    return document._anchors if document and not refresh_of(response, document) else None
 
 
 def _doubt(response: Response) -> str:

@@ -13,6 +13,7 @@ MADE_UP_NAME = "linksift-asks-for-no-such-page"
 
 # A word with a digit in it may be a time, or the id of a request.
 _WORD = lazy.pattern(r"\b[^\W\d_]++\b")
+_HEADING = lazy.pattern(rb"(?i)<h1[^<>]*+>([^<]{1,200})")
 _ERROR_TITLE = lazy.pattern(
     r"(?i)\b(?:404|not found|no such|(?:can.?t|cannot|couldn.?t) (?:be )?f(?:ou|i)nd|(?:doesn.?t|does not) exist"
     r"|nicht gefunden|introuvable|non trov|no encontr|não encontr|niet gevonden|не найден)|見つかりません|不存在|未找到"
@@ -30,16 +31,18 @@ class Looks(NamedTuple):
     title: str
     words: frozenset[str]
     links: frozenset[str]
+    error: str
+    """The main heading, if it speaks of an error."""
 
     @classmethod
     def of(cls, asked: str, response: Response, document: Document) -> Self:
         """Return the looks of the page that was the answer for the address `asked`."""
         text = document._anchors.shown_text().decode("utf-8", "replace") if document._anchors else ""
-        path = asked.split("/", 3)[3]
-        shown = (re.split("[?#]", link.raw)[0] for link in document.links if link.kind in _SHOWN)
-        # Many error pages repeat the address, in their text or in the links to their translations.
-        urls = frozenset(url for url in shown if not f"/{url}".endswith(f"/{path}"))
-        return cls(asked, response.url, document.title, _words(text), urls)
+        links = frozenset(re.split("[?#]", link.raw)[0] for link in document.links if link.kind in _SHOWN)
+        headings = (each.decode("utf-8", "replace") for each in _HEADING.findall(response.body))
+        return cls(
+            asked, response.url, document.title, _words(text), links, next(filter(_ERROR_TITLE.search, headings), "")
+        )
 
 
 def is_like(made_up: Looks, asked: str, response: Response, document: Document) -> bool:
@@ -47,16 +50,18 @@ def is_like(made_up: Looks, asked: str, response: Response, document: Document) 
     if made_up.url != made_up.asked and _bare(made_up.url) == _bare(response.url):
         return lands_alike(made_up, asked, response.url)
     path = unquote(asked).split("/", 3)[3]
-    if made_up.title.replace(MADE_UP_NAME, path) != document.title and not _is_same_error(
-        made_up.title, document.title, path
-    ):
+    is_same_title = made_up.title.replace(MADE_UP_NAME, path) == document.title
+    if not (is_same_title or _is_same_error(made_up.title, document.title, path)):
         return False
     looks = Looks.of(asked, response, document)
+    # Many error pages repeat the address, in their text or in the links to their translations.
     unlike = (looks.words - made_up.words - _words(path)) | (made_up.words - looks.words - _words(MADE_UP_NAME))
+    echoes = (f"/{MADE_UP_NAME}", "/" + path.partition("?")[0])
+    other_links = [url for url in looks.links ^ made_up.links if not unquote(f"/{url}").endswith(echoes)]
     size = len(looks.words | made_up.words)
-    if _ERROR_TITLE.search(made_up.title):
+    if _ERROR_TITLE.search(made_up.title) or (made_up.error and made_up.error == looks.error):
         return len(unlike) <= size * _MOST_UNLIKE_OF_ERRORS
-    return bool(size or made_up.title) and len(unlike) + len(looks.links ^ made_up.links) <= size * _MOST_UNLIKE
+    return bool(size or made_up.title) and len(unlike) + len(other_links) <= size * _MOST_UNLIKE
 
 
 def _is_same_error(made_up: str, title: str, path: str) -> bool:

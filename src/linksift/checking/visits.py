@@ -3,17 +3,16 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Container
-from typing import NamedTuple
 
 from linksift.checking.bodies import page_in
 from linksift.checking.moves import is_home
 from linksift.checking.results import Status, Verdict
 from linksift.checking.soft_404 import MADE_UP_NAME, Looks, is_like, lands_alike
 from linksift.checking.verdicts import judge
+from linksift.formats.html.refresh import NEVER, refresh_delay
 from linksift.limits import Limits
 from linksift.model import Document, Kind, Link
 from linksift.model.document import is_built_by_scripts
-from linksift.model.link import start_in, whole_text
 from linksift.net.response import Failure, Response
 from linksift.net.targets import WEB_PREFIXES
 from linksift.urls.parts import without_credentials
@@ -25,15 +24,8 @@ MOST_REFRESHES = 5
 LONGEST_REFRESH = 30
 """Seconds. A later one ends a session, or reloads the news, and is no redirect."""
 
-_SAME_SHELL = "the host answers any address with this page, which scripts build; --render runs them"
+_SAME_SHELL = "the host answers any address with this page, which scripts build"
 _BROKEN = (Status.DEAD, Status.UNSURE)
-
-
-class Outcome(NamedTuple):
-    """What is wrong, if the status code did not say so, and the document at which the visitor ends."""
-
-    fault: Verdict | None
-    document: Document | None
 
 
 class Visitor:
@@ -48,12 +40,12 @@ class Visitor:
         self._made_up: dict[str, Looks | None] = {}
         self._asking: dict[str, asyncio.Lock] = {}
 
-    async def visit(self, asked: str, response: Response, document: Document | None) -> Outcome:
-        """Look at the answer for the address `asked`, and at those that it sends its visitor on to."""
+    async def visit(self, asked: str, response: Response, document: Document | None) -> Verdict | None:
+        """Return what is wrong with the answer for `asked`, or with one that it sends its visitor on to."""
         if response.failure is Failure.VETOED and response.hops and self._home:
-            return Outcome(await self._fault_of_redirect(asked, response), document)
+            return await self._fault_of_redirect(asked, response)
         if judge(response, self._accepted).status in _BROKEN or not response.ok:
-            return Outcome(None, document)
+            return None
         way = [response.url]
         while document and document.format == "html":
             if reason := await self._doubt_of(asked, response, document):
@@ -70,7 +62,7 @@ class Visitor:
             if verdict.status in _BROKEN:
                 return _fault(verdict.status, verdict.reason, response, way)
             document = page_in(response, self._limits)
-        return Outcome(None, document)
+        return None
 
     async def _fault_of_redirect(self, asked: str, response: Response) -> Verdict | None:
         """A crawl stops at a redirect to a page that it has had, which may be the one that all else leads to."""
@@ -89,8 +81,8 @@ class Visitor:
         made_up = await self._made_up_at(asked)
         if not (made_up and is_like(made_up, asked, response, document)):
             return ""
-        if not response.rendered and is_built_by_scripts(document):
-            return "" if self._home else _SAME_SHELL
+        if response.problems or is_built_by_scripts(document):  # Then every page looks the same.
+            return "" if self._home else _SAME_SHELL + "; --render runs them" * (not response.rendered)
         return SOFT_404
 
     async def _made_up_at(self, address: str) -> Looks | None:
@@ -115,20 +107,13 @@ def refresh_of(response: Response, document: Document) -> str:
 
 
 def _delay(link: Link, response: Response) -> float:
-    if link.part == "Refresh":
-        found = re.match(rb"\s*(\d*)", response.headers.get("Refresh", "").encode("utf-8", "replace"))
-    elif not link.part:
-        text = whole_text(link)
-        before = text.utf8[: start_in(link, text)].lower()
-        if before.rfind(b"<noscript") > before.rfind(b"</noscript"):
-            return float("inf")
-        found = re.search(rb"""content\s*=["'\s]*(\d*)[\d.]*[;,\s][^<>]{0,40}\Z""", before[-200:])
-    else:
-        found = None
-    return float(found[1] or 0) if found else float("inf")
+    if link.part != "Refresh":
+        return NEVER if link.part else refresh_delay(link)
+    found = re.match(r"\s*(\d{0,9})", response.headers.get("Refresh", ""))
+    return float(found[1] or 0) if found else 0
 
 
-def _fault(status: Status, reason: str, response: Response, way: list[str]) -> Outcome:
+def _fault(status: Status, reason: str, response: Response, way: list[str]) -> Verdict | None:
     if len(way) > 1:
-        return Outcome(Verdict(status, f"{reason}, after a refresh", response.code, response.url), None)
-    return Outcome(Verdict(status, reason, response.code, response.url if response.hops else None), None)
+        return Verdict(status, f"{reason}, after a refresh", response.code, response.url)
+    return Verdict(status, reason, response.code, response.url if response.hops else None)

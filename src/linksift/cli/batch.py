@@ -52,6 +52,7 @@ def command(
     selection: Selection,
     strip_tracking: bool,
     unwrap: bool,
+    config: str | None,
     reader: SourceReader,
 ) -> None:
     """Write the links of web archives and other documents to a folder of Parquet files.
@@ -70,7 +71,12 @@ def command(
         out,
         reader=reader,
         flags=_row_options(click.get_current_context()),
-        transform=LinkFilter(selection, unwrap=unwrap, strip_tracking=strip_tracking),
+        transform=LinkFilter(
+            selection,
+            unwrap=unwrap,
+            strip_tracking=strip_tracking,
+            own=options.cleaning_settings(config, unwrap or strip_tracking),
+        ),
         manifests=manifests,
         prefix=prefix,
         jobs=jobs,

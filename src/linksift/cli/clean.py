@@ -1,11 +1,12 @@
 """`linksift clean`: rewrite the links of documents and nothing else."""
 
 import sys
+from dataclasses import replace
 
 import click
 
 from linksift.cli.console import Console, write_document
-from linksift.cli.options import cleaning_options, file_options, sources_argument
+from linksift.cli.options import cleaning_options, cleaning_settings, file_options, sources_argument
 from linksift.editing.cleaning import Cleaning
 from linksift.jobs.clean import CleanedFile, run_clean
 from linksift.jobs.inputs import list_sources
@@ -32,6 +33,7 @@ def command(
     sources: tuple[str, ...],
     strip_tracking: bool,
     unwrap: bool,
+    config: str | None,
     absolute: bool,
     prefixes: tuple[tuple[str, str], ...],
     diff: bool,
@@ -45,6 +47,8 @@ def command(
     if not (strip_tracking or unwrap or absolute or prefixes):
         strip_tracking = unwrap = True
     cleaning = Cleaning(absolute=absolute, unwrap=unwrap, strip_tracking=strip_tracking, prefixes=prefixes)
+    if own := cleaning_settings(config, strip_tracking or unwrap):
+        cleaning = replace(cleaning, trackers=own.trackers, wrappers=own.wrappers)
     console = Console()
     files = list_sources(sources, console)
     if len(files) > 1 and not (diff or in_place):

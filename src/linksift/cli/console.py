@@ -17,6 +17,7 @@ from linksift.formats.encodings import decode
 from linksift.jobs.report import Problem, Reporter
 from linksift.lazy import importing
 from linksift.output import safe
+from linksift.output.defanging import defang
 from linksift.output.writer import Style, Writer, open_writer
 
 DONE = 0
@@ -37,8 +38,9 @@ _ERASE_LINE = "\r\x1b[K"
 class Console(Reporter):
     """Standard error for one run of a command. Results go to `sys.stdout`."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, defang: bool = False) -> None:
         super().__init__()
+        self._defangs = defang
         self._bar: _ProgressBar | None = None
 
     def add(self, problem: Problem) -> None:
@@ -80,6 +82,7 @@ class Console(Reporter):
 
     def _say(self, level: str, message: str) -> None:
         self.clear_progress()
+        message = defang(message) if self._defangs and level else message
         level = level and safe.coloured(level, _COLOURS[level], has_colour(sys.stderr))
         # If no one hears the warnings, the results are still wanted.
         with suppress(OSError):
@@ -129,9 +132,13 @@ def has_colour(stream: object) -> bool:
     return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def writer_for(kind: str, format: str, *, verbose: bool = False, with_source: bool = True) -> Writer:
+def writer_for(
+    kind: str, format: str, *, verbose: bool = False, with_source: bool = True, defang: bool = False
+) -> Writer:
     """Return the writer of a command's results, on standard output."""
-    return open_writer(kind, sys.stdout, Style(format, has_colour(sys.stdout), verbose, with_source, sys.stderr))
+    return open_writer(
+        kind, sys.stdout, Style(format, has_colour(sys.stdout), verbose, with_source, sys.stderr, defang)
+    )
 
 
 def write_document(data: bytes, encoding: str | None) -> None:

@@ -32,6 +32,7 @@ wins over a file's.
 @click.option("--count", is_flag=True, help="Show each URL once, with its number of occurrences.")
 @click.option("--group", is_flag=True, help="Group the URLs by element, then attribute.")
 @click.option("--stats", is_flag=True, help="Show totals, and links by site and by kind.")
+@options.defang_option
 @options.selection_options
 @options.cleaning_options
 @options.reading_options
@@ -44,6 +45,8 @@ def command(
     selection: Selection,
     strip_tracking: bool,
     unwrap: bool,
+    config: str | None,
+    defang: bool,
     reader: SourceReader,
     render: bool,
     jobs: int | None,
@@ -56,11 +59,12 @@ def command(
     if views["count"]:
         selection.unique = False  # It shows each URL once already, and every count would be 1.
     is_one_document = len(sources) == 1 and not os.path.isdir(sources[0])  # noqa: PTH112
-    writer = writer_for(_VIEWS[chosen[0]] if chosen else "links", to, with_source=not is_one_document)
-    link_filter = LinkFilter(selection, unwrap=unwrap, strip_tracking=strip_tracking)
+    writer = writer_for(_VIEWS[chosen[0]] if chosen else "links", to, with_source=not is_one_document, defang=defang)
+    own = options.cleaning_settings(config, unwrap or strip_tracking)
+    link_filter = LinkFilter(selection, unwrap=unwrap, strip_tracking=strip_tracking, own=own)
     if render:
         reader.render()
-    console = Console()
+    console = Console(defang=defang)
     emit = partial(console.emit, writer.write_encoded)
     writer.close(run_extract(sources, reader, link_filter, writer.encode, emit, console, jobs))
     console.exit()

@@ -3,16 +3,20 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from linksift.formats.options import BARE_DOMAINS, INCLUDES, make_options
+from linksift.lazy import import_named
 from linksift.limits import DEFAULT_LIMITS, MIB, Limits
 from linksift.model import Kind
 from linksift.output.writer import WRITERS
 from linksift.selection import Selection
 from linksift.sources import STDIN, SourceReader
+
+if TYPE_CHECKING:
+    from linksift.settings import Settings
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -110,6 +114,8 @@ render_option: Decorator = click.option(
     "--render", is_flag=True, help="Read pages after their scripts ran, in Chromium."
 )
 
+defang_option: Decorator = click.option("--defang", is_flag=True, help="Write each address as hxxps://example[.]com/.")
+
 jobs_option: Decorator = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Work in N processes.  [default: one a core]"
 )
@@ -171,4 +177,10 @@ selection_options = folded(
 cleaning_options = _all_of(
     click.option("--strip-tracking", is_flag=True, help="Remove tracking parameters such as utm_source."),
     click.option("--unwrap", is_flag=True, help="Replace redirect wrappers with the URL inside them."),
+    click.option("--config", metavar="FILE", help="The settings.  [default: linksift.toml or pyproject.toml]"),
 )
+
+
+def cleaning_settings(config: str | None, is_wanted: bool) -> "Settings | None":
+    """Return the settings with the user's trackers and wrappers, if links are to be cleaned."""
+    return import_named("settings").load_settings(config) if is_wanted else None

@@ -10,6 +10,7 @@ from linksift.cli import options
 from linksift.cli.audit import list_options, make_auditor
 from linksift.cli.console import Console
 from linksift.limits import Limits
+from linksift.settings import load_settings
 from linksift.ui.server import serve
 
 
@@ -37,4 +38,5 @@ def command(
             # Some browsers do not return until they are closed.
             Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    serve(make_auditor(trusted, blocked, config, console), limits, port=port, announce=announce)
+    settings = load_settings(config)
+    serve(make_auditor(trusted, blocked, settings, console), limits, settings, port=port, announce=announce)

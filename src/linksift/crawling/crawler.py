@@ -111,7 +111,7 @@ class Crawler:
             async for visit in visits:
                 if visit is not first:
                     document = self._reader.document(visit.response, is_start=False)
-                fault, _ = await visitor.visit(visit.lead.url, visit.response, document)
+                fault = await visitor.visit(visit.lead.url, visit.response, document)
                 if visit is not first or fault:
                     pages, onward = self._read(visit, document, fault)
                 last = pages[-1]

@@ -149,7 +149,16 @@ def _orphans(survey: Survey) -> Iterator[SiteFinding]:
         following = onward.pop(waiting.pop(), [])
         reached.update(following)
         waiting += following
+    unread = sum(
+        each.needs_script or (each.status is Status.UNSURE and each.reason != SOFT_404)
+        for each in survey.pages.values()
+    )
+    doubt = f", unless one of the pages that could not be read does ({unread:,})" * bool(unread)
     for url, sitemap in survey.listed.items():
         if url not in reached and url in survey.pages and survey.pages[url].is_shown:
-            who = "only pages that are themselves cut off link" if url in survey.referrers.first else "no page links"
-            yield _on("orphan", url, f"a sitemap lists it, but {who} to it", [sitemap])
+            who = (
+                "only pages that are themselves cut off link"
+                if url in survey.referrers.first
+                else "no crawled page links"
+            )
+            yield _on("orphan", url, f"a sitemap lists it, but {who} to it{doubt}", [sitemap])

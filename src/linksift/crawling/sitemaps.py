@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from linksift.checking.bodies import load_body
 from linksift.checking.results import Status
+from linksift.checking.visits import SOFT_404
 from linksift.crawling.addresses import Scope
 from linksift.crawling.pages import Page
 from linksift.crawling.robots import PoliteClient
@@ -116,7 +117,8 @@ class Sitemap:
 
     def add(self, page: Page) -> None:
         """List a page, if it is indexable."""
-        is_answered = page.status is not Status.UNSURE and page.code is not None and not page.problems
+        is_gone = page.code in _GONE_OR_MOVED or page.reason.startswith(SOFT_404)
+        is_answered = (is_gone or page.status is not Status.UNSURE) and page.code is not None and not page.problems
         if not is_answered:
             self._doubtful += 1
             # A 401 or 403 is what a page for members always answers.
@@ -124,7 +126,7 @@ class Sitemap:
             self._failed += not (is_refusal or page.indexable)
         if self._earlier and (page.indexable or is_answered):
             self._answered.add(strict_uri(page.url))
-        if self._earlier and (page.indexable or page.code in _GONE_OR_MOVED):
+        if self._earlier and (page.indexable or is_gone):
             self._listed.add(strict_uri(page.url))
         if page.indexable and len(uri := strict_uri(page.url)) in _URL_LENGTHS:
             modified = f"<lastmod>{page.modified.isoformat()}</lastmod>" if page.modified else ""

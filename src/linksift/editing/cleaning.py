@@ -23,10 +23,11 @@ from linksift.errors import OptionError, RewriteError
 from linksift.lazy import cached_property
 from linksift.model import Document, Kind, Link
 from linksift.model.link import REFERENCE, escape_for, whole_text
+from linksift.urls.known_wrappers import Wrapper
 from linksift.urls.placeholders import PIECE_OF_QUERY
 from linksift.urls.resolver import trim
 from linksift.urls.tracking import Query, strip_tracking
-from linksift.urls.wrappers import unwrap
+from linksift.urls.wrappers import unwrapped
 
 _ORIGIN = lazy.pattern(r"(?:[A-Za-z][A-Za-z0-9+.-]*:)?//[^/?#]+")
 _PLAIN_PREFIX = lazy.pattern(r"https?://[A-Za-z0-9:/.%_-]*")
@@ -46,6 +47,9 @@ class Cleaning:
     strip_tracking: bool = False
     prefixes: Sequence[tuple[str, str]] = ()
     """Pairs of an old and a new prefix; the first that fits is used."""
+    trackers: Sequence[str] = ()
+    wrappers: Sequence[Wrapper] = ()
+    """These two are the user's own."""
 
     def __post_init__(self) -> None:
         if not all(old for old, _ in self.prefixes):
@@ -87,12 +91,16 @@ class _Cleaner:
         # A namespace is a name, and `#top` or `url(#mask)` works only as long as it has no address before it.
         if link.kind is Kind.NAMESPACE or written.startswith("#") or link.attribute == REFERENCE:
             return None
-        target = unwrap(link.url) if cleaning.unwrap else link.url
+        target = unwrapped(link.url, cleaning.wrappers) if cleaning.unwrap else link.url
         is_wrapped = target != link.url
         # Such as `www.example.com` in prose, or a host in capitals.
         moves_as_parsed = cleaning.move(link.url) and not cleaning.move(written) and not is_relative(link)
         is_whole = is_wrapped or moves_as_parsed or (cleaning.absolute and target != written and is_relative(link))
-        if not (is_whole or cleaning.move(written) or (cleaning.strip_tracking and strip_tracking(written) != written)):
+        if not (
+            is_whole
+            or cleaning.move(written)
+            or (cleaning.strip_tracking and strip_tracking(written, extra=cleaning.trackers) != written)
+        ):
             return None
         if is_template(link):
             self.left[link] = _TEMPLATE
@@ -147,7 +155,7 @@ class _Cleaner:
 
     def _cuts(self, link: Link, url: str, is_open: bool) -> list[Edit]:
         query = Query(url, link.host)
-        trackers = query.trackers()
+        trackers = query.trackers(self._cleaning.trackers)
         plain = [each for each in trackers if not _MORE_THAN_A_VALUE.search(each.value)]
         if is_open:
             plain = plain_parameters(url, query, plain)

@@ -8,6 +8,7 @@ from linksift.model.text cimport Text
 
 @cython.final
 cdef class Tally:
+    cdef public Py_ssize_t pixels
     cdef public list problems
     cdef public object unpacked, parts
 

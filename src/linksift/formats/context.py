@@ -18,6 +18,8 @@ from linksift.urls.resolver import parse_url
 Content = str | bytes | Text
 """A document as the user passed it, or as the `Text` that another reader found it in."""
 
+NOT_SEARCHED = "pictures were not searched for QR codes; install the extra for that with: pip install 'linksift[qr]'"
+
 _NO_TEXT = Text(b"")
 
 
@@ -28,6 +30,7 @@ class Tally:
         self.problems: list[str] = []
         self.unpacked = 0
         self.parts = 0
+        self.pixels = 0
 
 
 class ReadContext:
@@ -133,7 +136,8 @@ class ReadContext:
     def tolerating(self) -> Iterator[None]:
         """Note a failure in the block as a problem of this part, and go on; a spent budget still stops all.
 
-        An image, a program or the like has no links to miss, and is passed over in silence.
+        An image, a program or the like has no links to miss, and is passed over in silence. Where hidden links
+        are wanted, that holds only for pictures and other media.
         """
         try:
             yield
@@ -141,7 +145,10 @@ class ReadContext:
             limits = self.options.limits
             if self.tally.unpacked > limits.unpacked_size or self.tally.parts > limits.parts:
                 raise
-            if type(error) is not UnsupportedFormatError:
+            is_plain = type(error) is UnsupportedFormatError and (
+                error._is_media or "hidden" not in self.options.include
+            )
+            if not is_plain:
                 self.note(error.cause)
 
     def note(self, problem: str) -> None:

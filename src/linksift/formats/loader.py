@@ -9,12 +9,13 @@ from typing import BinaryIO, cast
 from linksift.errors import FormatError, LimitError, LinksiftError
 from linksift.formats.compression import GZIP_MAGIC, as_file, gunzip
 from linksift.formats.context import Content, ReadContext
-from linksift.formats.detection import HEAD_SIZE, guess, known_format
+from linksift.formats.detection import HEAD_SIZE, guess, is_picture, known_format
 from linksift.formats.options import Options
 from linksift.formats.registry import FORMATS, Format, extension_of, reader_for
 from linksift.lazy import importing
 from linksift.limits import MIB
 from linksift.model import Document, Kind, Link
+from linksift.model.link import ATTACHMENT
 from linksift.model.resource import DocumentInfo, Origin, Resource
 from linksift.model.text import Text
 
@@ -72,6 +73,7 @@ def load_inner(resource: Resource, outer: ReadContext, part: str = "") -> Docume
     if resource.address:
         context.page = context.base = resource.address
     context.info.limits, context.info.room = outer.info.limits, outer.info.room
+    context.info.in_message = outer.info.in_message
     document = _load(resource, context, None)
     outer.info.room -= len(document.links)
     return document
@@ -79,9 +81,20 @@ def load_inner(resource: Resource, outer: ReadContext, part: str = "") -> Docume
 
 def embedded_links(resource: Resource, outer: ReadContext, part: str = "") -> list[Link]:
     """Return the links of an attachment or a member. If it is bad, that is a problem and not an error."""
+    links = _disguises(resource, outer.at(part)) if "hidden" in outer.options.include else []
     with outer.at(part).tolerating():
-        return load_inner(resource, outer, part).links
-    return []
+        return links + load_inner(resource, outer, part).links
+    return links
+
+
+def _disguises(resource: Resource, context: ReadContext) -> list[Link]:
+    with importing():
+        from linksift.formats.disguises import content_disguise, name_disguise, relabel
+
+    name = resource.name or ""
+    how = name_disguise(name) or content_disguise(resource)
+    relabel(resource)
+    return [context.link(name, text=how, kind=Kind.OBJECT, element=ATTACHMENT)] if how else []
 
 
 def _load(resource: Resource, context: ReadContext, wanted: Wanted | None) -> Document:
@@ -111,6 +124,8 @@ def _prepare(resource: Resource, content: Content, context: ReadContext) -> Form
         return FORMATS[resource.format]
     head = (content.utf8 if isinstance(content, Text) else content)[:HEAD_SIZE]
     start = head.encode("utf-8", "replace") if isinstance(head, str) else head
+    if "qr" in context.options.include and is_picture(start):
+        return FORMATS["image"]
     known = known_format(start, name, media_type)
     context.is_guess = known is None
     return FORMATS[known or guess(start)]

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from linksift.errors import OptionError
 from linksift.formats.encodings import encoding_named
+from linksift.lazy import importing
 from linksift.limits import DEFAULT_LIMITS, Limits
 from linksift.urls.resolver import parse_url
 
-INCLUDES = ("text", "scripts", "comments", "code", "defanged", "identifiers")
+INCLUDES = ("text", "scripts", "comments", "code", "defanged", "identifiers", "hidden", "qr")
 BARE_DOMAINS = ("none", "www", "likely", "all")
 
 
@@ -24,6 +25,10 @@ class Options(NamedTuple):
     wants_meta: bool = True
     """Without it, a reader need not parse metadata that costs much, such as front matter."""
 
+    def for_audit(self) -> "Options":
+        """Return the options that find all that a reader meets. Without the `qr` extra, pictures are only noted."""
+        return self._replace(include=self.include | {"hidden", "qr"})
+
 
 DEFAULT_OPTIONS = Options()
 
@@ -36,8 +41,13 @@ def make_options(
         return DEFAULT_OPTIONS
     if not isinstance(limits, Limits):
         raise OptionError(f"limits must be a linksift.Limits, not {limits!r}")
+    places = frozenset(one_of("include", name, INCLUDES) for name in as_names(include))
+    if "qr" in places:
+        with importing("qr", "the search for QR codes"):
+            import PIL  # noqa: F401
+            import zxingcpp  # noqa: F401
     return Options(
-        frozenset(one_of("include", name, INCLUDES) for name in as_names(include)),
+        places,
         one_of("bare_domains", bare_domains, BARE_DOMAINS),
         bool(join_lines),
         frozenset(_scheme(name) for name in as_names(schemes)),

@@ -150,9 +150,7 @@ async def run_crawl(
             ):
                 emit(each)
         elif survey:
-            report.findings = await _findings(
-                survey, crawler, report, checker if records == "findings" else None, reporter
-            )
+            report.findings = await _findings(survey, crawler, report, checker, reporter)
             emit(report.findings if records == "findings" else [])
     return report
 
@@ -168,11 +166,11 @@ async def _all(checker: Checker, reporter: Reporter) -> list[CheckResult]:
 
 
 async def _findings(
-    survey: Survey, crawler: Crawler, report: CrawlReport, checker: Checker | None, reporter: Reporter
+    survey: Survey, crawler: Crawler, report: CrawlReport, checker: Checker, reporter: Reporter
 ) -> list[SiteFinding]:
-    """With a `checker`, the canonical addresses outside the crawl are asked for, unless a check has done that."""
+    """The canonical addresses outside the crawl are asked for, unless a check has done that."""
     results = report.check.results if report.check else None
-    if checker is not None and results is None:
+    if results is None:
         checker.add(unvisited_canonicals(survey))
         results = await _all(checker, reporter)
     if not crawler.is_whole:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from linksift.jobs.inputs import map_documents, title_of
 from linksift.jobs.report import Report, Reporter
@@ -13,11 +13,17 @@ from linksift.model.link import with_url
 from linksift.selection import Selection, first_seen
 from linksift.sources import SourceReader
 
+if TYPE_CHECKING:
+    from linksift.settings import Settings
+
 
 class LinkFilter:
     """Cleans the URLs of a document's links, then selects among them. It can be pickled."""
 
-    def __init__(self, selection: Selection, *, unwrap: bool, strip_tracking: bool) -> None:
+    def __init__(
+        self, selection: Selection, *, unwrap: bool, strip_tracking: bool, own: "Settings | None" = None
+    ) -> None:
+        """`own` has the user's trackers and wrappers."""
         self.selection = selection
         self._cleaners: list[Callable[[str], str]] = []
         if unwrap or strip_tracking:
@@ -25,7 +31,8 @@ class LinkFilter:
                 from linksift.urls import tracking, wrappers
 
             # Unwrapping comes first, since the URL inside a wrapper has trackers of its own.
-            self._cleaners += [wrappers.unwrap] * unwrap + [tracking.strip_tracking] * strip_tracking
+            self._cleaners += [partial(wrappers.unwrapped, own=own.wrappers if own else ())] * unwrap
+            self._cleaners += [partial(tracking.strip_tracking, extra=own.trackers if own else ())] * strip_tracking
 
     def __call__(self, links: list[Link]) -> list[Link]:
         return self.selection.choose(self.cleaned(links))

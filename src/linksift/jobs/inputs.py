@@ -26,7 +26,7 @@ _TEXT = FORMATS["text"]
 # Unlike pictures and programs, these hold links, so they are named when a folder has them.
 _UNREADABLE_DOCUMENTS = lazy.pattern(
     r"(doc|dot|pp[st]|xls)[bmx]?|key|pages|numbers|one|[op]st|pub|vsd|wpd|xps|azw3|chm|djvu|mobi"
-    r"|7z|rar|tar|t?bz2|t[gx]z|xz|zst"
+    r"|7z|rar|t?bz2|t?xz|zst"
 )
 
 # About what it costs to start a worker, and to give it one source.

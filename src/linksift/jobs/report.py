@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from linksift.errors import LinksiftError
+from linksift.formats.context import NOT_SEARCHED
 from linksift.sources.locating import cause_of
 
 
@@ -41,6 +42,7 @@ class Reporter:
 
     def __init__(self) -> None:
         self.problems: list[Problem] = []
+        self._has_missed_pictures = False
 
     @property
     def failed(self) -> bool:
@@ -56,9 +58,13 @@ class Reporter:
         self.add(Problem(source, message, "warning", unread))
 
     def warn_of_document(self, problems: Iterable[str], source: str | None) -> None:
-        """Pass on a document's problems. All but the advice to join lines say that a part was not read."""
+        """Pass on a document's problems. All but two pieces of advice say that a part was not read."""
         for problem in problems:
-            self.warn(problem, source, unread="--join-lines" not in problem)
+            if not problem.endswith(NOT_SEARCHED):
+                self.warn(problem, source, unread="--join-lines" not in problem)
+            elif not self._has_missed_pictures:
+                self._has_missed_pictures = True
+                self.warn(NOT_SEARCHED)
 
     def fail(self, error: Exception, source: str | None = None, *, unread: bool = False) -> None:
         """Say that one source failed. The job goes on with the others."""

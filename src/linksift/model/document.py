@@ -9,6 +9,7 @@ from linksift.model.link import Link
 from linksift.model.resource import Anchors
 
 NEEDS_SCRIPTS = "scripts build this page, so its links were not seen; --render runs them"
+STAYS_EMPTY = "its scripts ran, but left the page empty"
 _MOST_LINKS_OF_SHELL = 500
 _MOST_WAYS_OUT_OF_SHELL = 15
 
@@ -68,7 +69,7 @@ def links_of(given: Links) -> Iterator[Link]:
 
 def is_built_by_scripts(document: Document) -> bool:
     """Tell whether a page gets its content, and so its links, only from its scripts."""
-    if document._anchors is None or len(document.links) > _MOST_LINKS_OF_SHELL:
+    if document.format != "html" or document._anchors is None or len(document.links) > _MOST_LINKS_OF_SHELL:
         return False
     ways_on = sum(link.kind is Kind.NAVIGATION for link in document.links)
     return ways_on <= _MOST_WAYS_OUT_OF_SHELL and document._anchors.is_shell

@@ -20,6 +20,12 @@ FIELDS = (*STORED_FIELDS, "scheme", "host", "site")
 
 REFERENCE = "reference"
 """The `attribute` of a link that is no URL but a name, such as a wiki link. Only its site's layout can resolve it."""
+QR = "qr-code"
+"""The `element` of a link in a QR code."""
+ATTACHMENT = "attachment"
+"""The `element` of a link that stands for a disguised file. Its `raw` is the name, and its `text` says how."""
+PASSWORD = "password"
+"""In the `rel` of a form that has such a field."""
 
 _NO_TEXT = Text(b"")
 _NO_POSITION = (None, None, None, None)

@@ -10,4 +10,4 @@ cdef class Resource:
 cdef class DocumentInfo:
     cdef public object format, encoding, base_href, anchors, limits
     cdef public Py_ssize_t room
-    cdef public bint is_local
+    cdef public bint is_local, in_message

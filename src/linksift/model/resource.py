@@ -109,6 +109,8 @@ class DocumentInfo:
         self.encoding: str | None = None
         self.is_local = False
         """Whether its links may lead to the disk. Both its origin and its format must allow that."""
+        self.in_message = False
+        """Whether it is a message, or came in one. A saved web page is none."""
         self.base_href: str | None = None
         """Its `<base href>`, if that is relative and had no address to resolve against."""
         self.anchors: Anchors | None = None

@@ -16,7 +16,7 @@ from playwright.async_api import Error, Page, Request, Route, async_playwright
 
 from linksift.errors import LinksiftError
 from linksift.limits import MIB
-from linksift.net.cookies import is_log_out
+from linksift.net.cookies import Cookies, is_log_out
 from linksift.net.policy import VIEWPORT, Policy
 from linksift.net.response import Failure, Hop, Response, Sent
 from linksift.net.targets import target_of
@@ -44,9 +44,16 @@ _QUIET = 0.5
 """A page is done once it has made no request for so many seconds."""
 _LONGEST_WAIT = 10
 _NEEDED = ("document", "script", "stylesheet", "fetch", "xhr", "other")
-_BUILDING = ("script", "fetch", "xhr")
 _NOT_SENT = re.compile(r"host|connection|content-length|accept-encoding|user-agent|range|sec-.*|:.*")
 _NOT_HANDED_ON = ("content-encoding", "content-length", "transfer-encoding", "refresh", "location")
+# An application may wait for a timer, with no request under way. This tells whether it was waited for.
+_AWAIT_CONTENT = """async (milliseconds) => {
+  const isEmpty = () =>
+    !document.links.length && /^((loading|please wait).{0,20})?$/is.test(document.body?.innerText.trim() ?? "");
+  const wasEmpty = isEmpty(), end = Date.now() + milliseconds;
+  while (isEmpty() && Date.now() < end) await new Promise((done) => setTimeout(done, 50));
+  return wasEmpty && !isEmpty();
+}"""
 _SCROLL = """async () => {
   for (let step = 0; step < 100 && step * innerHeight < document.documentElement.scrollHeight; step++) {
     scrollTo({ top: (step + 1) * innerHeight, behavior: "instant" });
@@ -70,7 +77,8 @@ _MARKUP = """(address) => {
 class Browser:
     """One Chromium, with a fresh profile for each page."""
 
-    def __init__(self, fetch: Fetch, policy: Policy) -> None:
+    def __init__(self, fetch: Fetch, policy: Policy, cookies: Cookies) -> None:
+        self.cookies = cookies
         self.policy = policy
         self._fetch = fetch
         self._chromium: Chromium | None = None
@@ -108,7 +116,7 @@ class Browser:
             return replace(page, problems=(f"the page was read without its scripts: {cause}",))
         headers = CIMultiDict(page.headers)
         headers["Content-Type"] = "text/html; charset=utf-8"
-        if tab.leads_to:
+        if tab.leads_to and not re.search(r"(?i)<meta[^<>]*refresh", re.sub(r"(?s)<noscript.*?</noscript", "", markup)):
             headers["Refresh"] = f"0;url={tab.leads_to}"
         return replace(page, headers=headers, body=markup.encode(), rendered=True, problems=tuple(tab.problems[:3]))
 
@@ -192,11 +200,17 @@ class _Tab:
             accept_downloads=False,
         )
         try:
+            cookies = self._browser.cookies.for_scripts(self._page.url)
+            await context.add_cookies(
+                [{"name": name, "value": value, "url": self._page.url} for name, value in cookies]
+            )
             await context.route(lambda _: True, self._handle)
             tab = self._tab = await context.new_page()
             await tab.goto(self._page.url, wait_until="commit", timeout=0)
             await self._settle(policy.timeout)
-            async with asyncio.timeout(min(policy.timeout, _LONGEST_WAIT)):
+            async with asyncio.timeout(2 * min(policy.timeout, _LONGEST_WAIT)):
+                if not self.leads_to and await tab.evaluate(_AWAIT_CONTENT, min(policy.timeout, _LONGEST_WAIT) * 400):
+                    await self._settle(min(policy.timeout, _LONGEST_WAIT) / 4)
                 if self._on_load:
                     await tab.evaluate(_SCROLL)
                     await self._settle(min(policy.timeout, _LONGEST_WAIT) / 2)
@@ -239,7 +253,11 @@ class _Tab:
             if request.frame.page is self._tab and request.method == "GET":
                 self.leads_to = self.leads_to or request.url
             return Response(request.url, 204)  # The page then stays.
-        if not (self._on_load or request.resource_type in _NEEDED) or request.resource_type in ("ping", "eventsource"):
+        if not (self._on_load or request.resource_type in _NEEDED) or request.resource_type in (
+            "ping",
+            "eventsource",
+            "media",
+        ):
             return None
         self._requests += 1
         if self._requests > _MOST_REQUESTS:
@@ -252,14 +270,22 @@ class _Tab:
             response = Response(request.url, failure=Failure.NOT_WEB, detail=error.cause)
         if self._on_load:
             self._on_load(request.url, request.resource_type, response)
-        elif response.failure and request.resource_type in _BUILDING:
-            self.problems.append(f"its scripts ran without {response.url}: {response.reason}")
+        elif cause := _why_missing(request, response):
+            self.problems.append(f"its scripts ran without {response.url}: {cause}")
         return response
 
 
 def has_scripts(page: Response) -> bool:
     """Tell whether a browser could change a page."""
     return bool(re.search(rb"(?i)<script|\sonload\s*=", page.body))
+
+
+def _why_missing(request: Request, response: Response) -> str:
+    """Data that is refused, or is not there, is an answer that an application expects."""
+    if request.resource_type == "script":
+        return response.reason if not response.ok else "it is a web page" * (response.content_type == "text/html")
+    is_missing = request.resource_type in ("fetch", "xhr") and (response.failure or (response.code or 0) >= 500)
+    return response.reason if is_missing else ""
 
 
 def _for_browser(response: Response) -> dict[str, str]:

@@ -114,7 +114,7 @@ class Client:
             with importing("browser", "--render"):
                 from linksift.net.browser import Browser
 
-            self._browser = Browser(self.fetch, self.policy)
+            self._browser = Browser(self.fetch, self.policy, self._cookies)
         return await self._browser.started()
 
     async def _through_redirects(

@@ -50,6 +50,16 @@ class Cookies:
         cookies = self._jar.filter_cookies(URL(target.url, encoded=True))
         return "; ".join(f"{name}={unquote(cookie.value)}" for name, cookie in cookies.items())
 
+    def for_scripts(self, url: str) -> list[tuple[str, str]]:
+        """Return the names and values that the scripts of a page may read."""
+        if self._jar is None:
+            return []
+        secret = {
+            cookie.key for cookie in self._jar if cookie["httponly"] or cookie.key.startswith(("__Host-", "__Secure-"))
+        }
+        cookies = self._jar.filter_cookies(URL(url, encoded=True))
+        return [(name, unquote(cookie.value)) for name, cookie in cookies.items() if name not in secret]
+
     def _add(self, lines: list[str], url: str) -> None:
         if self._jar is None:
             self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)

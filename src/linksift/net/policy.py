@@ -133,6 +133,7 @@ def read_cookies(path: str | os.PathLike[str] | None) -> tuple[Cookie, ...]:
         host, is_wide, folder, is_secure, expiry, name, value = found.groups("")
         host = host.lower() if host.endswith("]") else host.lower().partition(":")[0]
         flags = f"; Domain={host}" * (is_wide.upper() == "TRUE") + "; Secure" * (is_secure.upper() == "TRUE")
+        flags += "; HttpOnly" * (line != written.strip())
         if name and not 0 < int(expiry or 0) < time.time():
             cookies.append(Cookie(host, f"{name}={value}; Path={folder}{flags}"))
     return tuple(cookies)

@@ -8,7 +8,7 @@ from linksift.auditing.finding import warnings_first
 from linksift.jobs.audit import Audited, AuditReport
 from linksift.jobs.report import Problem
 from linksift.model import Link
-from linksift.model.link import FIELDS
+from linksift.model.link import ATTACHMENT, FIELDS
 from linksift.output import safe
 from linksift.output.tables import Row, table_writer
 from linksift.output.writer import Style, Writer, place_of
@@ -26,9 +26,9 @@ class Summary(Writer):
     def write_encoded(self, rows: Sequence[Audited]) -> None:
         for finding in (each for audited in rows for each in warnings_first(audited.findings)):
             label = safe.coloured(finding.severity.ljust(_MARGIN), _COLOURS[finding.severity], self.style.colour)
-            text = _short_text(finding.link)
-            place = " ".join(filter(None, (text and f'"{text}"', "in", place_of(finding.link))))
-            self.out.write(f"{label}{safe.terminal(finding.message)}\n")
+            text = self.style.shown(_short_text(finding.link))
+            place = " ".join(filter(None, (text and f'"{text}"', "in", self.style.place(finding.link))))
+            self.out.write(f"{label}{safe.terminal(self.style.shown(finding.message))}\n")
             self.out.write(f"{'':{_MARGIN}}{safe.terminal(place)} [{finding.code}]\n\n")
 
 
@@ -58,7 +58,8 @@ def _record(item: Finding | Problem) -> Row:
 
 
 def _short_text(link: Link) -> str:
-    return link.text if len(link.text) <= _LONGEST_TEXT else link.text[: _LONGEST_TEXT - 1] + "…"
+    text = "" if link.element == ATTACHMENT else link.text
+    return text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
 
 
 def _brief(finding: Finding) -> Row:

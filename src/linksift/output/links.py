@@ -9,6 +9,7 @@ from typing import TextIO
 from linksift.jobs.report import Report
 from linksift.model.link import FIELDS, Link
 from linksift.output import safe
+from linksift.output.defanging import defang, defanged
 from linksift.output.tables import Row, pad, table_writer, width_of, write_json, write_table
 from linksift.output.writer import Style, Writer, place_of
 from linksift.selection import Groups, add_to_groups, group_entry
@@ -25,7 +26,7 @@ class UrlLines(Writer):
     encode = attrgetter("url")
 
     def write_encoded(self, rows: Sequence[str]) -> None:
-        self.out.write("\n".join([*map(safe.url_line, rows), ""]))
+        self.out.write("\n".join([*map(safe.url_line, map(defang, rows) if self.style.defang else rows), ""]))
 
 
 def link_table(out: TextIO, style: Style) -> Writer:
@@ -74,7 +75,7 @@ class UrlGroups(Writer):
         if self.style.format == "lines":
             self._write_outline()
         elif self.style.format == "json":
-            write_json(self.out, self._groups)
+            write_json(self.out, defanged(self._groups) if self.style.defang else self._groups)
         else:
             rows = (
                 {"element": element, "attribute": attribute, "url": url}
@@ -89,7 +90,7 @@ class UrlGroups(Writer):
             self.out.write(f"{safe.terminal(element) or '(no element)'}\n")
             for attribute, urls in attributes.items():
                 self.out.write(f"  {safe.terminal(attribute) or '(no attribute)'}\n")
-                self.out.writelines(f"    {safe.url_line(url)}\n" for url in urls)
+                self.out.writelines(f"    {safe.url_line(self.style.shown(url))}\n" for url in urls)
 
 
 class Statistics(Writer):
@@ -111,7 +112,7 @@ class Statistics(Writer):
         unread = [{"source": each.source, "message": each.message} for each in report.unread]
         totals = self._summary.as_dict() | ({"unread": unread} if unread else {})
         if self.style.format == "json":
-            write_json(self.out, totals)
+            write_json(self.out, defanged(totals) if self.style.defang else totals)
         else:
             rows = [totals] if self.style.format == "jsonl" else self._records()
             write_table(self.out, self.style, ("measure", "name", "count"), rows)
@@ -125,7 +126,10 @@ class Statistics(Writer):
         summary = self._summary
         totals = {"Links": summary.total, "Unique URLs": len(summary.urls), "Unique domains": len(summary.sites)}
         yield from _aligned(list(totals.items()))
-        for title, counts in (("By site", summary.sites), ("By kind", summary.kinds)):
+        for title, counts in (
+            ("By site", Counter(defanged(summary.sites)) if self.style.defang else summary.sites),
+            ("By kind", summary.kinds),
+        ):
             if counts:
                 yield from ("", title)
                 yield from (f"  {line}" for line in self._chart(counts))

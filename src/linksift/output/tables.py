@@ -6,6 +6,7 @@ from typing import Any, TextIO
 
 from linksift.lazy import importing
 from linksift.output import safe
+from linksift.output.defanging import defanged
 from linksift.output.json_text import json_line
 from linksift.output.writer import Style, Writer
 
@@ -22,7 +23,9 @@ class _Lines(Writer):
 
     def __init__(self, out: TextIO, style: Style, columns: Sequence[str], row_of: Callable[[Any], Row]) -> None:
         super().__init__(out, style)
-        self.encode = partial(_encoded, self.format_row, row_of)
+        self.encode = partial(
+            _encoded, self.format_row, partial(_encoded, defanged, row_of) if style.defang else row_of
+        )
         self._columns = columns
         self._started = False
 
@@ -152,7 +155,7 @@ def pad(text: str, width: int) -> str:
     return text + " " * (width - width_of(text))
 
 
-def _encoded(format_row: Callable[[Row], object], row_of: Callable[[Any], Row], record: object) -> object:
+def _encoded(format_row: Callable[[Row], Any], row_of: Callable[[Any], Row], record: object) -> Any:
     return format_row(row_of(record))
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TextIO
 
 from linksift.lazy import import_named
 from linksift.model import Link
+from linksift.output.defanging import defang
 
 _TABLES = ("lines", "table", "json", "jsonl", "csv", "markdown")
 _CHECK_REPORTS = {"summary": "checks.Summary", "junit": "ci.Junit", "sarif": "ci.Sarif", "github": "ci.Github"}
@@ -37,6 +38,16 @@ class Style(NamedTuple):
     """Whether a place names its file."""
     aside: TextIO | None = None
     """Where a summary goes that would spoil the format."""
+    defang: bool = False
+
+    def shown(self, text: str) -> str:
+        """Return a URL or a sentence, defanged if that is wanted."""
+        return defang(text) if self.defang else text
+
+    def place(self, link: Link) -> str:
+        """Return where a link is written. A source that is an address is defanged too."""
+        place = place_of(link)
+        return self.shown(place) if "://" in place else place
 
 
 class Writer:

@@ -14,7 +14,7 @@ from linksift.formats.registry import extension_of, format_named
 from linksift.lazy import importing
 from linksift.limits import DEFAULT_LIMITS, Limits
 from linksift.model import Document
-from linksift.model.document import NEEDS_SCRIPTS, is_built_by_scripts
+from linksift.model.document import NEEDS_SCRIPTS, STAYS_EMPTY, is_built_by_scripts
 from linksift.model.resource import Origin, Resource
 from linksift.sources.folders import expand, walk
 from linksift.sources.locating import (
@@ -146,10 +146,9 @@ class SourceReader:
 
 def noting_scripts(document: Document, response: "Response | None" = None) -> Document:
     """Return a document, with a problem added if its scripts may have links that it lacks."""
-    if response and (response.rendered or response.problems):
-        document.problems += response.problems
-    elif is_built_by_scripts(document):
-        document.problems.append(NEEDS_SCRIPTS)
+    document.problems += response.problems if response else ()
+    if is_built_by_scripts(document):
+        document.problems.append(STAYS_EMPTY if response and response.rendered else NEEDS_SCRIPTS)
     return document
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from linksift.errors import FormatError, LinksiftError, OptionError, UnsupportedFormatError
+from linksift.formats.context import NOT_SEARCHED
 from linksift.formats.extraction import resource_of
 from linksift.formats.loader import load
 from linksift.formats.options import Options, make_options, page_address
@@ -49,7 +50,9 @@ class PageReader:
     def __init__(self, choices: Mapping[str, str], limits: Limits) -> None:
         self._choices = choices
         self._format = choices.get("format") or None
-        self.options = make_options(("text",), "likely" if "bare" in choices else "none", "join" in choices, (), limits)
+        self.options = make_options(
+            ("text",), "likely" if "bare" in choices else "none", "join" in choices, (), limits
+        ).for_audit()
         try:
             self._base = page_address(choices.get("base", "").strip())
         except OptionError as error:
@@ -69,7 +72,9 @@ class PageReader:
             document.links = self._with_switches(document.links, content, source)
         if document.format == "html":
             document.links = [link for link in document.links if not _is_office_boilerplate(link)]
-        document.problems = [_for_the_page(problem) for problem in document.problems]
+        document.problems = list(
+            dict.fromkeys(_for_the_page(NOT_SEARCHED if NOT_SEARCHED in each else each) for each in document.problems)
+        )
         return document
 
     def read_upload(self, upload: Upload) -> Reading:
@@ -81,7 +86,9 @@ class PageReader:
         if upload.in_folder and not upload.body:
             return Reading(unread, passed_over=True)
         try:
-            return Reading(self.read(upload.body, upload.name, upload.name))
+            document = self.read(upload.body, upload.name, upload.name)
+            is_plain_picture = document.format == "image" and not (document.links or document.problems)
+            return Reading(unread, passed_over=True) if upload.in_folder and is_plain_picture else Reading(document)
         except LinksiftError as error:
             # Its subclass is for archives, which may hold documents.
             if upload.in_folder and type(error) is UnsupportedFormatError:

@@ -16,6 +16,7 @@ from linksift.errors import LinksiftError, OptionError
 from linksift.formats.registry import FORMATS
 from linksift.limits import DEFAULT_LIMITS, MIB, Limits
 from linksift.output.html.shell import asset
+from linksift.settings import Settings
 from linksift.ui.reading import PageReader, Reading, Upload
 from linksift.ui.views import View
 
@@ -43,7 +44,9 @@ _VIEWS = {
 }
 
 
-def serve(auditor: Auditor, limits: Limits, *, port: int, announce: Callable[[str], None]) -> None:
+def serve(
+    auditor: Auditor, limits: Limits, settings: Settings | None = None, *, port: int, announce: Callable[[str], None]
+) -> None:
     """Serve the page on loopback until interrupted. `announce` is given its address."""
     try:
         listener = socket.create_server(("127.0.0.1", port))
@@ -51,10 +54,10 @@ def serve(auditor: Auditor, limits: Limits, *, port: int, announce: Callable[[st
         cause = os.strerror(error.errno or 0).lower()
         raise OptionError(f"port {port} cannot be used: {cause}; choose another with --port") from None
     announce(f"http://127.0.0.1:{listener.getsockname()[1]}/")
-    web.run_app(make_app(auditor, limits), sock=listener, print=None, access_log=None, shutdown_timeout=1)
+    web.run_app(make_app(auditor, limits, settings), sock=listener, print=None, access_log=None, shutdown_timeout=1)
 
 
-def make_app(auditor: Auditor, limits: Limits = DEFAULT_LIMITS) -> web.Application:
+def make_app(auditor: Auditor, limits: Limits = DEFAULT_LIMITS, settings: Settings | None = None) -> web.Application:
     """Return the application: the page's files, and a POST route for each view of a document."""
     app = web.Application(middlewares=[_guard], client_max_size=max(1, min(LARGEST_UPLOAD, limits.document_size)))
     contents = {name: files("linksift.ui").joinpath(name).read_text("utf-8") for name in _OWN_FILES}
@@ -64,7 +67,7 @@ def make_app(auditor: Auditor, limits: Limits = DEFAULT_LIMITS) -> web.Applicati
     for name, content in contents.items():
         app.router.add_get("/" + name.removesuffix("index.html"), partial(_file, name, content))
     for view in _VIEWS:
-        app.router.add_post(f"/{view}", partial(_view, view, auditor, limits))
+        app.router.add_post(f"/{view}", partial(_view, view, auditor, limits, settings))
     app.on_response_prepare.append(_add_headers)
     return app
 
@@ -88,7 +91,9 @@ async def _file(name: str, content: str, request: web.Request) -> web.Response:
     return _text(content, _CONTENT_TYPES[name.rpartition(".")[2]])
 
 
-async def _view(view: str, auditor: Auditor, limits: Limits, request: web.Request) -> web.Response:
+async def _view(
+    view: str, auditor: Auditor, limits: Limits, settings: Settings | None, request: web.Request
+) -> web.Response:
     """The body is typed text; with the switch `file` it is a file's bytes, and with `files` a form of several."""
     write, content_type = _VIEWS[view]
     choices = request.query
@@ -101,7 +106,7 @@ async def _view(view: str, auditor: Auditor, limits: Limits, request: web.Reques
             body = await request.read()
             content = body if "file" in choices else body.decode("utf-8", "replace")
             readings = [Reading(await asyncio.to_thread(reader.read, content, choices.get("name")))]
-        text = await asyncio.to_thread(lambda: write(View(readings, content, choices, reader, auditor)))
+        text = await asyncio.to_thread(lambda: write(View(readings, content, choices, reader, auditor, settings)))
     except web.HTTPRequestEntityTooLarge:
         return _text(_too_large(request), status=413)
     except LinksiftError as error:

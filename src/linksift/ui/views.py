@@ -16,12 +16,13 @@ from linksift.formats.encodings import decode
 from linksift.jobs.extract import LinkFilter
 from linksift.lazy import cached_property
 from linksift.model import Link
-from linksift.model.link import FIELDS
+from linksift.model.link import ATTACHMENT, FIELDS
 from linksift.output import safe
 from linksift.output.html.links import Flags, where
 from linksift.output.tables import Row, write_table
 from linksift.output.writer import Style
 from linksift.selection import Selection
+from linksift.settings import Settings
 from linksift.ui.reading import PageReader, Reading
 
 # Browsers' text boxes grow sluggish beyond this many bytes.
@@ -40,7 +41,8 @@ class _Listed(NamedTuple):
 class View:
     """The links of some `readings`. `content` is the text or the bytes of a lone one.
 
-    The switches in `choices` are on if present: `strip`, `unwrap`, `unique`, and `problems` for their rows in the CSV.
+    The switches in `choices` are on if present: `strip`, `unwrap`, `unique`, `defang`, and `problems` for their
+    rows in the CSV.
     """
 
     def __init__(
@@ -50,6 +52,7 @@ class View:
         choices: Mapping[str, str],
         reader: PageReader,
         auditor: Auditor,
+        settings: Settings | None = None,
     ) -> None:
         self._readings = readings
         self._documents = [reading.document for reading in readings]
@@ -58,7 +61,10 @@ class View:
         self._choices = choices
         self._reader = reader
         self._auditor = auditor
-        self._filter = LinkFilter(Selection(), unwrap="unwrap" in choices, strip_tracking="strip" in choices)
+        self._filter = LinkFilter(
+            Selection(), unwrap="unwrap" in choices, strip_tracking="strip" in choices, own=settings
+        )
+        self._style = Style("csv", defang="defang" in choices)
 
     def as_json(self) -> str:
         """Return the links, findings and totals. A file that the editor can hold is returned as its `text`."""
@@ -79,7 +85,7 @@ class View:
             "marks": marks,
             "links": [self._link_row(row, spans) for row in listed],
             "domains": len({row.cleaned.site for row in listed} - {""}),
-            "findings": [_finding_row(finding, spans) for finding in self._findings],
+            "findings": [_finding_row(finding, spans, self._style) for finding in self._findings],
             "files": [_file_row(reading) for reading in self._readings if self._content is None],
         }
         return json.dumps(answer)
@@ -94,7 +100,7 @@ class View:
                 for problem in document.problems
             )
         out = io.StringIO()
-        write_table(out, Style("csv"), _CSV_COLUMNS, rows)
+        write_table(out, self._style, _CSV_COLUMNS, rows)
         return out.getvalue()
 
     def linkified(self) -> str:
@@ -119,7 +125,8 @@ class View:
         rows: dict[object, _Listed] = {}
         for number, (link, cleaned) in enumerate(zip(self._links, self._filter.cleaned(self._links), strict=True)):
             key = safe.url_line(cleaned.url) if "unique" in self._choices else number
-            rows.setdefault(key, _Listed(cleaned, [])).links.append(link)
+            if link.element != ATTACHMENT and (link.raw or link.start is not None):  # The others are only findings.
+                rows.setdefault(key, _Listed(cleaned, [])).links.append(link)
         return list(rows.values())
 
     def _findings_of(self, row: _Listed) -> list[Finding]:
@@ -128,11 +135,11 @@ class View:
     def _link_row(self, row: _Listed, spans: "_Spans") -> dict[str, Any]:
         first, findings = row.links[0], self._findings_of(row)
         return {
-            "url": safe.url_line(row.cleaned.url),
-            "text": "" if first.text == first.raw else safe.terminal(first.text),
+            "url": safe.url_line(self._style.shown(row.cleaned.url)),
+            "text": "" if first.text == first.raw else safe.terminal(self._style.shown(first.text)),
             "kind": first.kind,
             "severity": _worst(findings),
-            "clickable": all(map(self._flags.is_clickable, row.links)),
+            "clickable": not self._style.defang and all(map(self._flags.is_clickable, row.links)),
             "times": len(row.links),
             **_place(first, spans),
         }
@@ -180,8 +187,8 @@ def _file_row(reading: Reading) -> dict[str, Any]:
     }
 
 
-def _finding_row(finding: Finding, spans: _Spans) -> dict[str, Any]:
-    message = safe.terminal(finding.message)
+def _finding_row(finding: Finding, spans: _Spans, style: Style) -> dict[str, Any]:
+    message = safe.terminal(style.shown(finding.message))
     return {"code": finding.code, "severity": finding.severity, "message": message, **_place(finding.link, spans)}
 
 

@@ -26,7 +26,7 @@ def percent_decode(payload: str) -> str:
     return _STRAY_BYTE.sub(lambda stray: f"%{ord(stray[0]) & 0xFF:02X}", text)
 
 
-def _base64(payload: str) -> str:
+def from_base64(payload: str) -> str:
     """Decode either base64 alphabet, with or without padding."""
     digits = unquote(payload).rstrip("=")
     return base64.b64decode(digits + "=" * (-len(digits) % 4), altchars=b"-_", validate=True).decode()
@@ -36,7 +36,12 @@ def _bing(payload: str) -> str:
     """`a1`, then base64."""
     if not payload.startswith("a1"):
         raise ValueError("not Bing's prefix")
-    return _base64(payload[2:])
+    return from_base64(payload[2:])
+
+
+def _check_point(payload: str) -> str:
+    """Written out, but perhaps with one slash after the scheme, or with its colon escaped."""
+    return re.sub(r"(?i)^(https?)(?::|%3A)/+", r"\1://", payload)
 
 
 def _linkedin(payload: str) -> str:
@@ -48,7 +53,7 @@ def _linkedin(payload: str) -> str:
 def _mandrill(payload: str) -> str:
     """Base64 of JSON, whose member `p` is JSON again."""
     try:
-        return str(json.loads(json.loads(_base64(payload))["p"])["url"])
+        return str(json.loads(json.loads(from_base64(payload))["p"])["url"])
     except (KeyError, TypeError, RecursionError) as error:
         raise ValueError("not Mandrill's record") from error
 
@@ -61,7 +66,7 @@ def _proofpoint_v2(payload: str) -> str:
 def _proofpoint_v3(payload: str) -> str:
     """`TARGET__;TAIL`, where each `*` in the target stands for characters that were moved to the base64 tail."""
     target, _, tail = payload.rpartition("__;")
-    moved = _base64(tail).encode()
+    moved = from_base64(tail).encode()
     # Public decoders differ on whether a run counts bytes or characters. Only one of them uses up the tail.
     try:
         return _refill(target.encode(), moved, runs_in_bytes=True)
@@ -93,7 +98,7 @@ class Wrapper(NamedTuple):
 
     name: str
     hosts: str
-    """Separated by spaces. `*.example.com` is any host below that domain."""
+    """Separated by spaces. `*.example.com` is any host below that domain, and `*` any at all."""
     path: str
     """A pattern for the whole path. With no `parameters` it is for all after the host, and has a group `target`.
 
@@ -118,19 +123,34 @@ GOOGLE_DOMAINS = tuple(f"google.{level}{end}" for level, ends in _GOOGLE_SUFFIXE
 _GOOGLE = " ".join(f"{domain} *.{domain}" for domain in GOOGLE_DOMAINS)
 _PROOFPOINT = "urldefense.proofpoint.com urldefense.com urldefense.us"
 _SAFE_LINKS = "*.safelinks.protection.outlook.com *.safelinks.protection.office365.us"
-_KIT = "click.convertkit-mail.com click.convertkit-mail2.com click.convertkit-mail4.com"
+_KIT = " ".join(
+    f"{account}click.{name}-mail{number}.com"
+    for account in ("", "*.")
+    for name, numbers in (("convertkit", ("", 2, 3, 4)), ("kit", (3,)))
+    for number in numbers
+)
+_TEAMS = "statics.teams.cdn.office.net staticsint.teams.cdn.office.net teams.public.onecdn.static.microsoft"
+ANY_HOST = "*"
 _SEGMENT = r"(?P<target>[^/?#]+)(?:[/?#].*)?"
 _LAST_SEGMENT = r"(?P<target>[^/?#]+)(?:[?#].*)?"
 _AMP = r"(?:(?P<secure>s)/)?(?P<target>[^/?#.]+\..+)"
 
 WRAPPERS = (
     Wrapper("Safe Links", _SAFE_LINKS, r"/(?:ap/[^/]+/?)?", "url"),
+    Wrapper("Teams Safe Links", _TEAMS, r"/evergreen-assets/safelinks/\d+/atp-safelinks\.html", "url"),
+    Wrapper(
+        "Check Point",
+        "protect.checkpoint.com url.avanan.click",
+        r"/v2/(?:r\d+/)?___(?P<target>.+)___\.[\w+/=%-]+(?:#.*)?",
+        "",
+        _check_point,
+    ),
     Wrapper("Proofpoint", _PROOFPOINT, r"/v1/url", "u"),
     Wrapper("Proofpoint", _PROOFPOINT, r"/v2/url", "u", _proofpoint_v2),
     Wrapper("Proofpoint", _PROOFPOINT, r"/v3/__(?P<target>.+__;[\w=-]*)(?:[!$].*)?", "", _proofpoint_v3),
     Wrapper("Barracuda", "linkprotect.cudasvc.com", r"/url", "a"),
     Wrapper("Cisco", "secure-web.cisco.com", rf"/(?:[^/?#]+/)+{_LAST_SEGMENT}"),
-    Wrapper("Sophos", "*.protection.sophos.com", r"/", "u", _base64),
+    Wrapper("Sophos", "*.protection.sophos.com", r"/", "u", from_base64),
     Wrapper("Trend Micro", "*.trendmicro.com", r"/wis/clicktime/v1/query", "url"),
     Wrapper("Google", _GOOGLE, r"/url", "url q"),
     Wrapper("Google AMP", _GOOGLE, rf"/amp/{_AMP}", "", str),
@@ -139,6 +159,13 @@ WRAPPERS = (
     Wrapper("DuckDuckGo", "duckduckgo.com *.duckduckgo.com", r"/l/?", "uddg"),
     Wrapper("Facebook", "facebook.com *.facebook.com l.messenger.com", r"/l\.php", "u"),
     Wrapper("Instagram", "l.instagram.com", r"/", "u"),
+    Wrapper("Threads", "l.threads.com l.threads.net", r"/", "u"),
+    Wrapper("WhatsApp", "l.wl.co", r"/l", "u"),
+    Wrapper("Bluesky", "go.bsky.app", r"/redirect", "u"),
+    Wrapper("Tumblr", "t.umblr.com", r"/redirect", "z"),
+    Wrapper("Yahoo", "r.search.yahoo.com", r"/(?:[^/?#]+/)*?RU=(?P<target>[^/?#]+)/.*"),
+    Wrapper("Medium", "medium.com", r"/r/?", "url"),
+    Wrapper("Disqus", "disq.us", r"/url", "url", lambda payload: percent_decode(payload).rpartition(":")[0]),
     Wrapper("YouTube", "youtube.com www.youtube.com m.youtube.com", r"/redirect", "q"),
     Wrapper("LinkedIn", "linkedin.com www.linkedin.com", r"/(?:redir/redirect|safety/go)/?", "url", _linkedin),
     Wrapper("Reddit", "out.reddit.com", r"/.*", "url"),
@@ -148,7 +175,8 @@ WRAPPERS = (
     Wrapper("VK", "vk.com m.vk.com away.vk.com", r"/away\.php", "to"),
     Wrapper("href.li", "href.li", r"/\?(?P<target>.+)", "", str),
     Wrapper("Amazon SES", "*.awstrack.me", rf"/L0/{_SEGMENT}"),
+    Wrapper("Amazon SES", ANY_HOST, r"/CL0/(?P<target>[^/?#]+)/\d+/[^/?#]+-000000/.*"),
     Wrapper("Mandrill", "mandrillapp.com", r"/track/click/.+", "p", _mandrill),
-    Wrapper("Postmark", "click.pstmrk.it", rf"/[23]t?(?P<secure>s?)m?/{_SEGMENT}"),
-    Wrapper("Kit", _KIT, r"/[^/]+/[^/]+/(?P<target>[^?#]+)(?:[?#].*)?", "", _base64),
+    Wrapper("Postmark", "click.pstmrk.it track.pstmrk.it", rf"/[23]t?(?P<secure>s?)m?/{_SEGMENT}"),
+    Wrapper("Kit", _KIT, r"/[^/]+/[^/]+/(?P<target>[^?#]+)(?:[?#].*)?", "", from_base64),
 )

@@ -15,9 +15,15 @@ from linksift.urls.resolver import parse_url, trim
 TRACKERS = (
     "utm_*",
     *("gclid", "gclsrc", "dclid", "gbraid", "wbraid", "gad_source", "gad_campaignid", "srsltid"),  # Google
+    *("_ga", "_gl"),  # Google Analytics
+    *("__hstc", "__hssc", "__hsfp", "hsa_*"),  # HubSpot
+    *("mtm_*", "pk_campaign", "pk_kwd", "pk_keyword", "pk_medium", "pk_source"),  # Matomo
     *("yclid", "ysclid"),  # Yandex
     *("mc_cid", "mc_eid"),  # Mailchimp
     "fbclid",  # Meta
+    "mibextid",  # Meta
+    "epik",  # Pinterest
+    "sccid",  # Snapchat
     "irclickid",  # Impact
     "li_fat_id",  # LinkedIn
     "msclkid",  # Microsoft
@@ -25,6 +31,9 @@ TRACKERS = (
     "ttclid",  # TikTok
     "twclid",  # X
 )
+
+# These are trackers only on one site.
+_INSTAGRAM = ("igsh", "igshid")
 
 # On these domains and below them, the named tags say what to show or to download.
 PAYLOADS = {
@@ -104,7 +113,7 @@ class Query:
         found = [
             each
             for each in self.parameters
-            if (each.name in _TRACKERS or each.name in unwanted)
+            if (each.name in _TRACKERS or each.name in unwanted or each.name in _INSTAGRAM)
             and not (each.name in wanted or _may_be_several(self._url[each.start : each.end]))
         ]
         if not found or not self._parts or _HOLDS_ADDRESS.search(self._parts["path"]):
@@ -114,7 +123,8 @@ class Query:
             return []
         host = self._host if address.startswith(_ANY_PAGE) else host_of(address)
         payload = _Names(name for domain in domains_of(host) for name in PAYLOADS.get(domain, ()))
-        return [each for each in found if each.name not in payload or each.name in unwanted]
+        kept = () if "instagram.com" in domains_of(host) else _INSTAGRAM
+        return [each for each in found if not (each.name in payload or each.name in kept) or each.name in unwanted]
 
     def cuts(self, unwanted: Iterable[Parameter]) -> list[tuple[int, int]]:
         """Return the spans to delete, in order, so that these parameters go with one separator each."""

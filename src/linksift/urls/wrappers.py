@@ -1,16 +1,19 @@
 """Read the destination out of a redirect wrapper, offline."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from linksift import lazy
-from linksift.urls.known_wrappers import WRAPPERS, Wrapper
+from linksift.errors import OptionError
+from linksift.urls.known_wrappers import ANY_HOST, WRAPPERS, Wrapper, from_base64, percent_decode
 from linksift.urls.parts import domains_of
 from linksift.urls.resolver import parse_url, trim
 
 MOST_LAYERS = 32
+_KEYS = {"host", "parameter", "path", "encoding", "name"}
+_DECODERS = {"percent": percent_decode, "base64": from_base64}
 
 # No port: whatever listens on another one is not the wrapper.
 _WEB_URL = lazy.pattern(r"https?://(?:[^/?#]*@)?(?P<host>[^/?#:]+)(?P<rest>(?P<path>/[^?#]*)\??(?P<query>[^#]*).*)")
@@ -21,27 +24,51 @@ class Layer(NamedTuple):
 
     wrapper: str
     target: str
+    is_vouched_for: bool
+    """False where only the path says that it is a wrapper."""
 
 
-def unwrap(url: str) -> str:
+def unwrap(url: str, *, extra: Iterable[Mapping[str, str]] = ()) -> str:
     """Return where a redirect wrapper leads, through any wrappers inside it. Any other URL comes back untouched.
 
     >>> unwrap("https://www.google.com/url?q=https%3A%2F%2Fexample.com%2Ftea&sa=D")
     'https://example.com/tea'
 
     Nothing is fetched, so shorteners and other wrappers that hide their target stay as they are.
+    `extra` has more wrappers, each with a `host`, a `parameter`, and perhaps a `path`, an `encoding` and a `name`.
     """
     if not isinstance(url, str):
         raise TypeError(f"expected a URL, not {type(url).__name__}; of a link, pass link.url")
-    layers = wrapper_layers(url)
+    return unwrapped(url, tuple(map(own_wrapper, extra)))
+
+
+def unwrapped(url: str, own: Sequence[Wrapper]) -> str:
+    """Like `unwrap`, with the user's `own` wrappers checked already."""
+    layers = wrapper_layers(url, own)
     return layers[-1].target if layers else url
 
 
-def wrapper_layers(url: str) -> list[Layer]:
+def own_wrapper(given: Mapping[str, str]) -> Wrapper:
+    """Return the wrapper that the user describes, or raise `OptionError`."""
+    is_whole = isinstance(given, Mapping) and {"host", "parameter"} <= given.keys() <= _KEYS
+    if not (is_whole and all(isinstance(value, str) and value for value in given.values())):
+        raise OptionError(
+            "a wrapper has a host and a parameter, and may have a path, an encoding and a name, all as text"
+        )
+    host, encoding = given["host"].lower(), given.get("encoding", "percent").lower()
+    if not re.fullmatch(r"(?:\*\.)?[a-z0-9-]+(?:\.[a-z0-9-]+)*", host):
+        raise OptionError(f"a wrapper's host is such as go.example.com or *.example.com, not {host!r}")
+    if encoding not in _DECODERS:
+        raise OptionError(f"a wrapper's encoding is percent or base64, not {encoding!r}")
+    path = re.escape("/" + given.get("path", "*").lstrip("/")).replace(r"\*", ".*")
+    return Wrapper(given.get("name", host), host, path, given["parameter"], _DECODERS[encoding])
+
+
+def wrapper_layers(url: str, own: Sequence[Wrapper] = ()) -> list[Layer]:
     """Return the wrappers of a URL, from the outside in."""
     layers: list[Layer] = []
     address = parse_with_any_scheme(url)
-    while address and len(layers) < MOST_LAYERS and (layer := _outer_layer(address)):
+    while address and len(layers) < MOST_LAYERS and (layer := _outer_layer(address, own)):
         layers.append(layer)
         address = layer.target
     return layers
@@ -53,11 +80,11 @@ def parse_with_any_scheme(url: str) -> str | None:
     return parse_url("https:" + link if link[:2].replace("\\", "/") == "//" else link)
 
 
-def _outer_layer(address: str) -> Layer | None:
+def _outer_layer(address: str, own: Sequence[Wrapper]) -> Layer | None:
     parts = _WEB_URL.match(address)
     if parts is None:
         return None
-    for wrapper in _wrappers_at(parts["host"]):
+    for wrapper in _wrappers_at(parts["host"], parts["path"], own):
         try:
             target = parse_url(_written_target(wrapper, parts))
         except ValueError:
@@ -65,7 +92,7 @@ def _outer_layer(address: str) -> Layer | None:
         if target and target.startswith(("http:", "https:")):
             # A browser carries a fragment across a redirect, unless the target has its own.
             fragment = "" if "#" in target else address.partition("#")[2]
-            return Layer(wrapper.name, f"{target}#{fragment}" if fragment else target)
+            return Layer(wrapper.name, f"{target}#{fragment}" if fragment else target, wrapper.hosts != ANY_HOST)
     return None
 
 
@@ -90,10 +117,15 @@ def _parameter(query: str, names: str) -> str:
     raise ValueError("no target")
 
 
-def _wrappers_at(host: str) -> Iterator[Wrapper]:
+def _wrappers_at(host: str, path: str, own: Sequence[Wrapper]) -> Iterator[Wrapper]:
     by_host = _by_host()
     for level, domain in enumerate(domains_of(host)):
-        yield from by_host.get(f"*.{domain}" if level else domain, ())
+        pattern = f"*.{domain}" if level else domain
+        yield from by_host.get(pattern, ())
+        if own:
+            yield from (wrapper for wrapper in own if wrapper.hosts == pattern)
+    if path.startswith("/CL0/"):
+        yield from by_host[ANY_HOST]
 
 
 @cache

@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from linksift.checking.bodies import page_in
+from linksift.checking.results import Status
+from linksift.checking.verdicts import judge
 from linksift.checking.visits import MOST_REFRESHES, refresh_of
 from linksift.formats.encodings import as_text
 from linksift.limits import MIB, Limits
@@ -16,7 +18,7 @@ from linksift.net.downloading import refused
 from linksift.net.response import Response, Sent
 from linksift.net.targets import WEB_PREFIXES
 from linksift.urls.parts import without_credentials
-from linksift.weighing.markup import Markup, Sheet, Wanted
+from linksift.weighing.markup import Markup, Sheet, Wanted, preloads_in
 from linksift.weighing.results import PAGE, Load, loads_of
 from linksift.weighing.styles import Cascade, imports_of, parsed
 
@@ -63,7 +65,7 @@ class Loader:
         for _, each in answers:
             if each.truncated:
                 self._warn(f"only the first {each.transferred:,} bytes were weighed", each.url)
-            elif each.failure:
+            elif each.failure or judge(each, ()).status is Status.UNSURE:
                 self._warn(f"not weighed: {each.reason}", each.url)
         loads = (load for kind, answer in answers for load in loads_of(answer, kind, self.url))
         return list({load.url: load for load in loads}.values())
@@ -85,8 +87,11 @@ class Loader:
             if not url or url in self._answers:
                 break
         if markup := self._markup_of(shown):
-            if not shown.rendered:
+            if shown.rendered:  # Players fetch in pieces, as long as they are left to.
+                self._want(each for each in markup.wanted() if each.kind is Kind.MEDIA)
+            else:
                 await self._load_markup(markup, 0)
+                self._want(preloads_in(page))
             self._want(markup.icon())  # A browser without a window asks for none.
 
     def _take(self, url: str, resource_type: str, response: Response) -> None:

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from linksift.formats.html.attributes import KIND_BY_AS
 from linksift.model import Kind
+from linksift.net.response import Response
 from linksift.urls.resolver import parse_url
 from linksift.weighing.viewport import chosen_candidate, media_matches
 
@@ -85,6 +86,19 @@ class Markup:
         return "" if written.strip()[:1] in ("", "#") else (parse_url(written, self.base) or "").partition("#")[0]
 
 
+def preloads_in(response: Response) -> Iterator[Wanted]:
+    """Yield what an answer's `Link` headers tell a browser to fetch."""
+    headers = ",".join(value for name, value in response.headers.items() if name.lower() == "link")
+    for written, parameters in re.findall(r"<([^<>]*+)>([^<]*+)", headers):
+        destination = re.search(r"(?i);\s*as\s*=\W*(font|image|script|style)", parameters)
+        if (
+            destination
+            and re.search(r"(?i)rel\s*=\W*preload", parameters)
+            and (url := parse_url(written, response.url))
+        ):
+            yield Wanted(url, KIND_BY_AS[destination[1].lower()])
+
+
 def _requests_of(node: LexborNode) -> Iterator[Wanted]:
     tag = node.tag
     if tag in _SOURCES and "srcdoc" not in node.attributes:
@@ -111,7 +125,10 @@ def _image_of(node: LexborNode) -> str:
         is_fit = source.tag == "source" and is_known and media_matches(_value(source, "media"))
         if is_fit and (url := chosen_candidate(_value(source, "srcset"), _value(source, "sizes"))):
             return url
-    return chosen_candidate(_value(node, "srcset"), _value(node, "sizes"), _value(node, "src"))
+    sizes = _value(node, "sizes")
+    if sizes.startswith("auto") and _value(node, "loading") == "lazy" and _value(node, "width").isdecimal():
+        sizes = f"{_value(node, 'width')}px"
+    return chosen_candidate(_value(node, "srcset"), sizes, _value(node, "src"))
 
 
 def _preloaded(node: LexborNode) -> Iterator[Wanted]:

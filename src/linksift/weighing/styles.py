@@ -66,7 +66,7 @@ class Cascade:
         self._base = base
         self._fonts = Fonts()
         self._styles: defaultdict[tuple[int, str], Style] = defaultdict(dict)
-        self._count = 0
+        self._count = self._layers = 0
 
     def add(self, rules: Iterable[Any], base: str, selectors: tuple[str, ...] = (), depth: int = 0) -> None:
         """Take rules, or the contents of a rule for these `selectors`."""
@@ -79,7 +79,9 @@ class Cascade:
             elif rule.type == "at-rule" and rule.lower_at_keyword == "font-face" and rule.content:
                 self._fonts.add(_contents(rule), base)
             elif rule.type == "at-rule" and rule.content and _applies(rule):
+                self._layers += rule.lower_at_keyword == "layer"
                 self.add(_contents(rule), base, selectors, depth + 1)
+                self._layers -= rule.lower_at_keyword == "layer"
         for selector in selectors if declarations else ():
             self._apply(selector, declarations, base)
 
@@ -96,10 +98,10 @@ class Cascade:
             if node is None or node.tag in _NEVER_SHOWN:
                 continue
             style, variables = self._computed(node, "", variables)
-            if _is_hidden(style) or ("hidden" in node.attributes and "display" not in style):
+            if _is_hidden(style) or (_is_closed(node) and "display" not in style):
                 continue
             font = font_after(font._replace(**USUAL_FONTS.get(node.tag or "", {})), font, style)
-            yield from self._shown(style, font, node.text(deep=False))
+            yield from self._shown(style, font, node.text(deep=False) or _field_text(node))
             for pseudo in ("before", "after"):
                 own, _ = self._computed(node, pseudo, variables)
                 if "content" in own and words_of(own["content"]) not in (["none"], ["normal"]) and not _is_hidden(own):
@@ -130,7 +132,7 @@ class Cascade:
         except SelectolaxError:  # Nearly all such selectors are for a passing state, or a part of a control.
             return
         keys = [(node.mem_id, pseudo[1].lower() if pseudo else "") for node in nodes]
-        self._set(keys, declarations, base, (0, *_specificity(plain)))
+        self._set(keys, declarations, base, (-self._layers, *_specificity(plain)))
 
     def _set(self, keys: list[tuple[int, str]], declarations: list[Any], base: str, rank: tuple[int, ...]) -> None:
         for each in declarations:
@@ -167,6 +169,19 @@ def _selectors(prelude: list[Any], outer: tuple[str, ...]) -> tuple[str, ...]:
 def _specificity(selector: str) -> tuple[int, int, int]:
     plain = re.sub(r"\\.|:where\([^()]*\)|:(?:not|is|has)(?=\()|(?<=\[)[^\]]*", "", selector)
     return plain.count("#"), len(re.findall(r"[.\[:]", plain)), len(re.findall(r"(?<![^\s>+~(])[A-Za-z]", plain))
+
+
+def _field_text(node: LexborNode) -> str:
+    is_shown = node.tag == "input" and node.attributes.get("type") != "hidden"
+    return (node.attributes.get("value") or node.attributes.get("placeholder") or "") if is_shown else ""
+
+
+def _is_closed(node: LexborNode) -> bool:
+    """Tell whether the browser's own sheet hides an element."""
+    attributes, parent = node.attributes, node.parent
+    if parent and parent.tag == "details" and node.tag != "summary" and "open" not in parent.attributes:
+        return True
+    return "hidden" in attributes or "popover" in attributes or (node.tag == "dialog" and "open" not in attributes)
 
 
 def _is_hidden(style: dict[str, Value]) -> bool:

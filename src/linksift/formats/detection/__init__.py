@@ -45,7 +45,7 @@ _INNER_SIGNATURES = (
     (4, (b"ftyp", b"moov"), "a video"),
     (34, (b"LP\0",), "a font"),
 )
-_INNER_ARCHIVES = ((60, (b"BOOKMOBI",), "a Kindle book"), (257, (b"ustar",), "a tar archive"))
+_INNER_ARCHIVES = ((60, (b"BOOKMOBI",), "a Kindle book"),)
 _WITH_DOCUMENTS = {*_ARCHIVES, *(what for _, _, what in _INNER_ARCHIVES)}
 _MEDIA = {"image": "an image", "audio": "an audio file", "video": "a video", "font": "a font"}
 
@@ -62,10 +62,12 @@ class UnopenedArchiveError(UnsupportedFormatError):
 def _refusal(what: str) -> UnsupportedFormatError:
     """Return the error for a file that one of the functions below has named."""
     error = UnopenedArchiveError if what in _WITH_DOCUMENTS else UnsupportedFormatError
-    return error(f"this is {what}, which linksift does not read")
+    refusal = error(f"this is {what}, which linksift does not read")
+    refusal._is_media = what.endswith(("image", "icon", "font", "audio file", "video", "video file"))
+    return refusal
 
 
-def _binary_by_signature(head: bytes) -> str | None:
+def binary_kind(head: bytes) -> str | None:
     """Name the binary file that begins so. Prose can begin with `BM` too, so letters alone do not count."""
     has_nul = b"\0" in head
     for what, signatures in _SIGNATURES.items() if head.startswith(_ANY_SIGNATURE) else ():
@@ -96,6 +98,8 @@ HEAD_SIZE = 8192
 """How much of a document `detect` looks at."""
 
 _PDF_HEADER_REACH = 1024
+_TAR_MAGIC_AT = 257
+_SEARCHED_PICTURES = ("a PNG image", "a JPEG image", "a GIF image", "a TIFF image", "a bitmap image", "a WebP image")
 _MAGIC = {magic: format for format in FORMATS.values() for magic in format.magic}
 _ANY_MAGIC = tuple(_MAGIC)
 
@@ -103,6 +107,11 @@ _ANY_MAGIC = tuple(_MAGIC)
 def detect(head: bytes, name: str | None = None, media_type: str | None = None) -> str:
     """Return the format of a document that begins with `head`, or raise `UnsupportedFormatError`."""
     return known_format(head, name, media_type) or guess(head)
+
+
+def is_picture(head: bytes) -> bool:
+    """Tell whether a file is a picture of a kind that is searched for QR codes."""
+    return binary_kind(head) in _SEARCHED_PICTURES or head.startswith(b"ftypavif", 4)
 
 
 def guess(head: bytes) -> str:
@@ -115,9 +124,11 @@ def known_format(head: bytes, name: str | None, media_type: str | None) -> str |
     start = head[:_PDF_HEADER_REACH].removeprefix(b"\xef\xbb\xbf").lstrip()
     if start.startswith(_ANY_MAGIC):
         return next(format.name for magic, format in _MAGIC.items() if start.startswith(magic))
+    if head.startswith(b"ustar", _TAR_MAGIC_AT) and b"\0" in head[:_TAR_MAGIC_AT]:
+        return "tar"
     media_type = (media_type or "").partition(";")[0].strip().lower()
     labelled = by_media_type(media_type) or BY_EXTENSION.get(extension_of(name or ""))
-    if what := _binary_by_signature(head) or (None if labelled else _binary_by_type(media_type)):
+    if what := binary_kind(head) or (None if labelled else _binary_by_type(media_type)):
         raise _refusal(what)
     if labelled and labelled.binary:
         return labelled.name

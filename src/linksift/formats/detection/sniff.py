@@ -44,6 +44,10 @@ def evident_format(text: bytes) -> str | None:
     """Return the format of a text that says what it is, which outweighs a label of `text/plain`."""
     if text.startswith(b"<"):
         return _declared_markup(text)
+    if text[:18].lower() == b"[internetshortcut]":
+        return "shortcut"
+    if text[:15].upper().startswith((b"BEGIN:VCALENDAR", b"BEGIN:VCARD")):
+        return "calendar"
     if text.startswith((b"{", b"[")):
         return _json(text)
     if envelope := re.match(rb"From [^\r\n]*(?:\r\n?|\n)", text):

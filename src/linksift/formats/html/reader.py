@@ -25,6 +25,7 @@ def read(content: Content, context: ReadContext) -> Document:
     document._anchors = HtmlAnchors(text.utf8, is_xml)
     # These come second, because the base may be declared after them.
     inner: list[Link] = []
+    last: list[Link] = []
     for frame in scanner.frames:
         with context.at("srcdoc").tolerating():
             inner += read(frame, context.inside("srcdoc", packed=False, base=document.base)).links
@@ -33,6 +34,13 @@ def read(content: Content, context: ReadContext) -> Document:
             from linksift.formats.html.optional_links import optional_links
 
         inner += optional_links(text, context.at(base=document.base), is_xml, read)
+    if "hidden" in context.options.include or "qr" in context.options.include:
+        with importing():
+            from linksift.formats.html.hidden import more_links
+
+        # They have no position, and so come last.
+        last = more_links(text.utf8, document.links, context.at(base=document.base))
     if inner:
         document.links = sorted(document.links + inner, key=lambda link: start_in(link, text))
+    document.links += last
     return document

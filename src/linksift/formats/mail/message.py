@@ -54,10 +54,14 @@ def read_message(data: bytes, context: ReadContext) -> Document:
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
     lead_in = _LEAD_IN.match(data)
-    message = Entity(data, lead_in.end() if lead_in else 0, len(data))
+    start = lead_in.end() if lead_in else 0
+    # Apple Mail's count says where the message ends, and its list of flags begins.
+    end = start + int(data[:start]) if data[:start].strip() and start < 30 else len(data)
+    message = Entity(data, start, end if data.startswith((b"<?xml", b"\n<?xml"), min(end, len(data))) else len(data))
     if not message.headers.keys():
         raise FormatError("this is not a mail message, or it is corrupt: it does not begin with headers")
     context = context.at(packed=True)
+    context.info.in_message |= not message.headers.get("from", "").strip('"< ').startswith("Saved by")
     if not data.endswith(b"\n") and not _END_OF_HEADERS.search(data):
         context.note("the message is truncated: it ends within its headers")
     links = header_links(message.headers, context)

@@ -50,6 +50,7 @@ def read(content: Content, context: ReadContext) -> Document:
     """Return the links of an Outlook message, or say what the file is instead."""
     data = context.binary(content)
     context = context.at(packed=True)
+    context.info.in_message = True
     if data.startswith(TNEF_MAGIC):
         return read_item(tnef.parse(data, context), context)
     if not data.startswith(OLE_MAGIC):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from linksift.errors import FormatError
 from linksift.formats import rtf, text
 from linksift.formats.context import ReadContext
+from linksift.formats.disguises import content_disguise, name_disguise
 from linksift.formats.encodings import as_text
 from linksift.formats.html import reader as html
 from linksift.formats.loader import embedded_links
@@ -19,11 +20,11 @@ from linksift.urls.resolver import parse_url
 
 _MAX_MULTIPART_DEPTH = 50
 _MESSAGES = ("message/rfc822", "message/global", "message/news", "text/rfc822-headers", "multipart/signed")
-_CALENDARS = ("text/calendar", "application/ics", "text/vcard", "text/x-vcard")
 _SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _PGP = ("multipart/encrypted", "application/pgp-encrypted")
 _SIGNATURES = ("application/pgp-signature", "application/pgp-keys", "application/pkcs7-signature")
 _WITHOUT_LINKS = (*_SIGNATURES, "application/x-pkcs7-signature", "application/applefile", "audio/", "video/", "font/")
+_THOROUGH = ("hidden", "qr")
 _PROTECTED_MAGIC = b"\x76\xe8\x04\x60\xc4\x11\xe3\x86"
 _UNNAMED = {
     "text/plain": "text body",
@@ -34,8 +35,6 @@ _UNNAMED = {
 
 _PGP_ARMOR = re.compile(r"^-----BEGIN PGP MESSAGE-----", re.MULTILINE)
 _HTML_OPENING = re.compile(r"\s*<(?:!doctype html|html|head|body|div|table|p)[\s>]", re.IGNORECASE)
-_CALENDAR_FOLD = re.compile(r"\r?\n[ \t]")
-_CALENDAR_ESCAPE = re.compile(r"\\([\\,;nN])")
 
 
 class PartNames:
@@ -117,7 +116,8 @@ def _leaf_links(entity: Entity, name: str, context: ReadContext) -> list[Link]:
     content_type = entity.content_type
     if content_type == "multipart/encrypted":
         raise _pgp_error()
-    if content_type.startswith("image/") and "svg" not in content_type and not name.lower().endswith(".pdf"):
+    is_picture = content_type.startswith("image/") and "svg" not in content_type and not name.lower().endswith(".pdf")
+    if is_picture and context.options.include.isdisjoint(_THOROUGH):
         return []
     context.spend(entity.size)  # Each forwarded message is a copy of all that it holds.
     charset = entity.parameter("charset").lower()
@@ -139,8 +139,14 @@ def attachment_links(
     data: bytes, name: str, content_type: str, encoding: str | None, context: ReadContext
 ) -> list[Link]:
     """Return the links of an attached file; `context` is already at its part."""
-    if not data or data.isspace() or content_type.startswith(_WITHOUT_LINKS):
+    if not data or data.isspace():
         return []
+    if content_type.startswith(_WITHOUT_LINKS):
+        is_doubted = "hidden" in context.options.include and content_disguise(
+            Resource(data, name=name, media_type=content_type)
+        )
+        if not (is_doubted or ("hidden" in context.options.include and name_disguise(name))):
+            return []
     if data.startswith(_PROTECTED_MAGIC):
         raise FormatError("the message is encrypted with Microsoft's rights management")
     if content_type in _PGP:
@@ -151,8 +157,6 @@ def attachment_links(
         return _signed_links(data, context)
     if data.startswith(TNEF_MAGIC):
         return embedded_links(Resource(data, format="msg"), context)
-    if content_type in _CALENDARS or name.lower().endswith((".ics", ".vcf")):
-        return calendar_links(as_text(data, encoding), context)
     # Mail programs call any text file text/plain, so the extension is the better guide.
     known_type = None if content_type == "text/plain" else content_type
     return embedded_links(Resource(data, name=name, media_type=known_type, charset=encoding), context)
@@ -195,14 +199,6 @@ def html_links(body: str | bytes, charset: str | None, context: ReadContext) -> 
 def rtf_links(body: bytes, context: ReadContext) -> list[Link]:
     """Return the links of an RTF body, or of the HTML that is wrapped in it."""
     return without_namespaces(rtf.read(body, with_typed_addresses(context)).links)
-
-
-def calendar_links(body: str, context: ReadContext) -> list[Link]:
-    """Return the links of an invitation or a contact card, whose identifiers only look like addresses."""
-    unfolded = _CALENDAR_FOLD.sub("", body)
-    unescaped = _CALENDAR_ESCAPE.sub(lambda escape: "\n" if escape[1] in "nN" else escape[1], unfolded)
-    bare_domains = "none" if context.options.bare_domains == "none" else "www"
-    return text.links_in(unescaped, context, bare_domains=bare_domains, emails=False)
 
 
 def unflow(body: str, *, delete_space: bool) -> str:

@@ -15,7 +15,8 @@ from linksift.formats.pdf.page import LinkAnnotation, Page, annotations_of
 from linksift.formats.pdf.pdfium_api import Handle, pdfium
 from linksift.formats.pdf.printed_urls import PrintedUrl, UrlFinder
 from linksift.formats.pdf.streams import check_streams
-from linksift.model import Document, Link
+from linksift.lazy import import_named
+from linksift.model import Document, Kind, Link
 from linksift.model.resource import Resource
 
 _NO_LETTER = re.compile(r"[\0-\x08\x0e-\x1f]")
@@ -53,22 +54,36 @@ def read(content: Content, context: ReadContext) -> Document:
         contents.files += pdfium_api.attached_files(handle, context)
         bookmarks = list(pdfium_api.bookmarks(handle, context))
         meta = pdfium_api.metadata(handle)
+        codes = import_named("formats.pdf.codes").code_links(handle, context) if "qr" in context.options.include else []
     links = _page_links(contents, context)
     links += [address.link(context.at("bookmarks"), title) for address, title in bookmarks]
     for name, file in contents.files:
         links += embedded_links(Resource(file, name=name), context, name) if file else []
+    # PDFium gives only the actions of links, pages and bookmarks, so the others show as URLs that are left over.
+    found = {annotation.address for annotation in contents.link_annotations} | {address for address, _ in bookmarks}
+    has_more = streams.targets > len(found)
+    if has_more or "hidden" in context.options.include:
+        links += _action_links(data, links, has_more, context)
+    links += codes
     problems = list(_problems(contents, truncated, streams.corrupt))
     if problems and not links and all(len(page_text) < _SCANNER_STAMP for page_text in contents.texts.values()):
         raise FormatError(problems[0])
     for problem in problems:
         context.note(problem)
-    # PDFium gives only the actions of links, pages and bookmarks, so the others show as URLs that are left over.
-    found = {annotation.address for annotation in contents.link_annotations} | {address for address, _ in bookmarks}
-    if streams.targets > len(found):
-        context.note("the PDF holds URLs that are not read, as of a button, a form's target or an opening action")
     document = context.document("pdf", links)
     document.title, document.meta = meta.get("title", ""), meta
     return document
+
+
+def _action_links(data: bytes, known: list[Link], has_more: bool, context: ReadContext) -> list[Link]:
+    """Return the links of buttons and opening actions. `has_more` says that the file holds URLs beyond the `known`."""
+    actions = import_named("formats.pdf.actions").action_links(data, context)
+    seen = {form for link in known for form in (link.url, link.raw)}
+    is_audit = "hidden" in context.options.include
+    links = [link for link in actions or () if link.raw not in seen or (is_audit and link.kind is Kind.REDIRECT)]
+    if actions is None or (has_more and not links):
+        context.note("the PDF may hold URLs that are not read, as of a button, a form's target or an opening action")
+    return links
 
 
 def _take_pages(document: Handle, form: Handle, context: ReadContext) -> _Contents:

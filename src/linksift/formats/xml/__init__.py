@@ -16,6 +16,7 @@ from linksift.formats.values import MAX_DEPTH, html_links, may_hold_link_when_un
 from linksift.formats.xml import vocabulary
 from linksift.formats.xml.finder import Element, LinkFinder
 from linksift.formats.xml.syntax import MARKUP, Unescaper, attributes_in
+from linksift.lazy import importing
 from linksift.model import Document, Link
 from linksift.model.link import set_text
 from linksift.model.text import Text, excerpt
@@ -36,6 +37,11 @@ def read(content: Content, context: ReadContext) -> Document:
     scanner = _Scanner(text, context)
     scanner.scan()
     document = context.document("xml", scanner.links, text)
+    if scanner.meta.get("root") in ("svg", "html") and not context.options.include.isdisjoint(("hidden", "qr")):
+        with importing():
+            from linksift.formats.html.hidden import more_links
+
+        document.links += more_links(text.utf8, document.links, context.at(base=scanner.base))
     document.base = scanner.base
     document.title, document.meta = scanner.meta.get("title", ""), scanner.meta
     return document

@@ -5,7 +5,7 @@ from zipfile import ZipInfo
 from linksift.errors import FormatError
 from linksift.formats.compression import GZIP_MAGIC
 from linksift.formats.context import Content, ReadContext
-from linksift.formats.detection import HEAD_SIZE, detect
+from linksift.formats.detection import HEAD_SIZE, detect, is_picture
 from linksift.formats.loader import embedded_links
 from linksift.formats.registry import BY_MEDIA_TYPE, FORMATS, reader_for
 from linksift.formats.zip.archive import Archive
@@ -13,6 +13,7 @@ from linksift.model import Document, Link
 from linksift.model.resource import Resource
 
 _RESOURCE_FORKS = "__MACOSX/"
+_FOLDER_NOTES = (".DS_Store", "Thumbs.db")
 
 
 def read(content: Content, context: ReadContext) -> Document:
@@ -21,10 +22,12 @@ def read(content: Content, context: ReadContext) -> Document:
     if archive.is_encrypted():
         raise FormatError("the zip file is encrypted with a password")
     if format := _packaged_format(archive):
-        return reader_for(format).read(content, context)
+        document = reader_for(format).read(content, context)
+        document.links += _picture_links(archive, context) if "qr" in context.options.include else []
+        return document
     links: list[Link] = []
     for name, member in archive.members:
-        if not name.startswith(_RESOURCE_FORKS):
+        if not (name.startswith(_RESOURCE_FORKS) or name.endswith(_FOLDER_NOTES)):
             links += member_links(archive, member, name, context)
     return context.document("zip", links)
 
@@ -36,10 +39,19 @@ def member_links(
     name = member if isinstance(member, str) else member.filename
     with context.at(part).tolerating():
         head = archive.head(member, HEAD_SIZE)
-        if not head.startswith(GZIP_MAGIC):
+        if not head.startswith(GZIP_MAGIC) and context.options.include.isdisjoint(("hidden", "qr")):
             detect(head, name, content_type)
         return embedded_links(Resource(archive.read(member), name=name, media_type=content_type), context, part)
     return []
+
+
+def _picture_links(archive: Archive, context: ReadContext) -> list[Link]:
+    links = []
+    for name, member in archive.members:
+        with context.at(name).tolerating():
+            if "thumbnail" not in name.lower() and is_picture(archive.head(member, HEAD_SIZE)):
+                links += member_links(archive, member, name, context)
+    return links
 
 
 def _packaged_format(archive: Archive) -> str | None:

@@ -1,7 +1,7 @@
 """The report of `extract` and `audit`."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 
 from linksift.auditing import Code, Finding, Severity, audit
@@ -9,6 +9,7 @@ from linksift.auditing.finding import NO_GUARANTEE, warnings_first
 from linksift.jobs.report import Report
 from linksift.model import Link
 from linksift.model.link import with_url
+from linksift.output.defanging import defang
 from linksift.output.html.shell import (
     Cell,
     Column,
@@ -21,7 +22,7 @@ from linksift.output.html.shell import (
     table,
     totals,
 )
-from linksift.output.writer import Writer, place_of
+from linksift.output.writer import Style, Writer, place_of
 
 _FINDING_COLUMNS = (
     Column("Severity", "badge", filter=True),
@@ -43,7 +44,13 @@ class AuditPage(Writer):
     def close(self, report: Report) -> None:
         links = [link for audited in self.rows for link in audited.links]
         self.out.write(
-            _page(links, (finding for audited in self.rows for finding in audited.findings), "Audit of", report)
+            _page(
+                links,
+                (finding for audited in self.rows for finding in audited.findings),
+                "Audit of",
+                report,
+                self.style,
+            )
         )
 
 
@@ -54,10 +61,10 @@ class LinkPage(AuditPage):
     encode = staticmethod(copy)
 
     def close(self, report: Report) -> None:
-        self.out.write(_page(self.rows, audit(self.rows), "Links in", report))
+        self.out.write(_page(self.rows, audit(self.rows), "Links in", report, self.style))
 
 
-def _page(links: list[Link], found: Iterable[Finding], heading: str, report: Report) -> str:
+def _page(links: list[Link], found: Iterable[Finding], heading: str, report: Report, style: Style) -> str:
     findings = warnings_first(found)
     with_source = len({link.source for link in links}) > 1
     flags = Flags(findings)
@@ -73,15 +80,19 @@ def _page(links: list[Link], found: Iterable[Finding], heading: str, report: Rep
     )
     rows = (_link_row(link, arrival, flags, with_source) for link, arrival in zip(links, arrivals, strict=True))
     sections = (
-        not_read(report.unread),
+        not_read(style.shown(str(each)) for each in report.unread),
         totals(figures),
-        bar_chart("Sites", sites, filters="Site"),
-        _findings_section(findings, with_source)
+        bar_chart("Sites", {style.shown(site): count for site, count in sites.items()}, filters="Site"),
+        _findings_section(findings, with_source, style)
         if findings
         else nothing_found("Findings", "No link was flagged", report.unread),
-        table("Links", _LINK_COLUMNS, rows) if links else paragraph("Links", "No links were found."),
+        table("Links", _LINK_COLUMNS, _shown(rows, style)) if links else paragraph("Links", "No links were found."),
     )
-    return page(f"{heading} {report.title}", sections, footer=f"{NO_GUARANTEE} Flagged links are not clickable.")
+    return page(
+        f"{heading} {style.shown(report.title) if '://' in report.title else report.title}",
+        sections,
+        footer=f"{NO_GUARANTEE} Flagged links are not clickable.",
+    )
 
 
 class Flags:
@@ -119,10 +130,10 @@ def where(link: Link, *, with_source: bool) -> str:
 
 def _as_judged(link: Link) -> object:
     """Links that are alike in this have the same findings, wherever they stand."""
-    return link.url, link.raw, link.text, link.kind, link.page
+    return link.url, link.raw, link.text, link.kind, link.page, link.element, link.rel
 
 
-def _findings_section(findings: Sequence[Finding], with_source: bool) -> str:
+def _findings_section(findings: Sequence[Finding], with_source: bool, style: Style) -> str:
     rows = (
         (
             _badge(finding.severity),
@@ -132,7 +143,7 @@ def _findings_section(findings: Sequence[Finding], with_source: bool) -> str:
         )
         for finding in findings
     )
-    return table("Findings", _FINDING_COLUMNS, rows, page_size=10)
+    return table("Findings", _FINDING_COLUMNS, _shown(rows, style), page_size=10)
 
 
 def _link_row(link: Link, arrival: Link, flags: Flags, with_source: bool) -> list[Cell | str]:
@@ -145,6 +156,18 @@ def _link_row(link: Link, arrival: Link, flags: Flags, with_source: bool) -> lis
         link.kind.value,
         where(link, with_source=with_source),
     ]
+
+
+def _shown(rows: Iterable[Sequence[Cell | str]], style: Style) -> Iterator[Sequence[Cell | str]]:
+    """Defang rows if that is wanted. The last cell is a place, which may be a page's address."""
+    for row in rows:
+        yield (
+            [_defanged(cell) if cell is not row[-1] or "://" in cell else cell for cell in row] if style.defang else row
+        )
+
+
+def _defanged(cell: Cell | str) -> Cell | str:
+    return defang(cell) if isinstance(cell, str) else Cell(defang(str(cell.text)), defang(cell.detail), cell.tone)
 
 
 def _badge(severity: Severity | None) -> Cell | str:

@@ -1,0 +1,63 @@
+"""Tell a file that pretends to be harmless: by its name, or by a label that its content belies."""
+
+import re
+
+from linksift import lazy
+from linksift.errors import UnsupportedFormatError
+from linksift.formats.detection import HEAD_SIZE, binary_kind, known_format
+from linksift.formats.registry import extension_of
+from linksift.model.resource import Resource
+
+_PICTURES = "png jpg jpeg gif bmp webp tif tiff heic"
+_MEDIA = "mp3 mp4 wav m4a mov avi"
+_HARMLESS = f"{_PICTURES} {_MEDIA} pdf doc docx xls xlsx ppt pptx odt ods rtf txt csv"
+_PROGRAMS = (
+    "exe scr pif bat cmd msi msix msc cpl hta lnk jar js jse vbs vbe wsf ps1 reg url iso img vhd vhdx chm apk xll one"
+)
+_PAGES = "html htm shtml xhtml svg"
+_DOUBLE = lazy.pattern(
+    rf"(?i)(?:\.|_(?=pdf))({_HARMLESS.replace(' ', '|')})[\s_.\u2800]*\.({_PROGRAMS.replace(' ', '|')}|com|"
+    rf"{_PAGES.replace(' ', '|')})[\s.]*$"
+)
+_MARKUP = lazy.pattern(
+    rb"(?i)(?:\xef\xbb\xbf)?\s*+<(?:[!?]|(?:html|head|body|script|svg|meta|iframe|form|div|a|p)[\s>])"
+)
+_SHORTCUT = b"L\0\0\0\x01\x14\x02\0"
+
+
+def name_disguise(name: str, *, in_url: bool = False) -> str:
+    """Say how a file's name misleads, or return "". On the web, `report.pdf.html` and `pdf.js` are honest names."""
+    if re.search("[\u202e\u2067]", name):
+        return f"has a name that is shown turned round, and ends in .{extension_of(name)}"
+    found = _DOUBLE.search(name[-300:])
+    if not found or (in_url and found[2].lower() in f"{_PAGES} js com img url one".split()):
+        return ""
+    return f"is named like a .{found[1].lower()} file, but is a .{found[2].lower()} file"
+
+
+def content_disguise(resource: Resource) -> str:
+    """Say how an attachment's content belies its label, or return "". Honest programs mix up kinds of picture."""
+    head = resource.content[:HEAD_SIZE] if isinstance(resource.content, bytes) else b""
+    extension, media_type = extension_of(resource.name or ""), resource.media_type or ""
+    is_media = media_type.startswith(("image/", "audio/", "video/", "font/")) and not re.search("svg|pdf", media_type)
+    is_plain = extension in f"{_PICTURES} {_MEDIA} pdf docx xlsx pptx".split()
+    label = f".{extension}" if is_plain else media_type if is_media or media_type == "application/pdf" else ""
+    kind = "a shortcut" if head.startswith(_SHORTCUT) else binary_kind(head) or ""
+    if kind in ("a program", "a shortcut") and (label or extension in _HARMLESS.split()):
+        return f"is labelled {label or f'.{extension}'}, but is {kind}"
+    if label and _MARKUP.match(head) and not (extension == "svg" and b"<svg" in head):
+        return f"is labelled {label}, but is a web page"
+    is_archive = kind.endswith("archive") or head.startswith(b"PK\3\4")
+    if extension in f"{_PICTURES} {_MEDIA} pdf txt".split() and is_archive:
+        return f"is labelled .{extension}, but is an archive"
+    return "is labelled as a picture, but is a PDF" if extension in _PICTURES.split() and head[:5] == b"%PDF-" else ""
+
+
+def relabel(resource: Resource) -> None:
+    """Let a web page under a false label be read as what it is."""
+    head = resource.content[:HEAD_SIZE] if isinstance(resource.content, bytes) else b""
+    if resource.format is None and _MARKUP.match(head) and content_disguise(resource):
+        try:
+            resource.format = known_format(head, None, None) or "html"
+        except UnsupportedFormatError:
+            return

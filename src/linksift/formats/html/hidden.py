@@ -1,0 +1,143 @@
+"""The hidden links of a page: what only Outlook shows, what is packed into it, and what it does by itself."""
+
+import base64
+import binascii
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote_to_bytes
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from linksift.formats.context import ReadContext
+from linksift.formats.javascript import UNKNOWN, Effect, Scripts, runs_by_itself
+from linksift.formats.loader import embedded_links
+from linksift.model import Kind, Link
+from linksift.model.link import PASSWORD, set_rel
+from linksift.model.resource import Resource
+from linksift.urls.resolver import parse_url
+
+_CONDITIONAL = re.compile(r"(?is)<!--\s*+\[if\b[^\]<>]{0,200}+\]>(?!<!?--|\s*-->)(.*?)(?:<!\[endif\]|-->|\Z)")
+_DATA = re.compile(r"(?is)data:\s*+([^;,]*+)([^,]*+),([^#]*+)")
+_SCRIPT_TYPE = re.compile(r"(?i)\s*(?:module|.*(?:java|ecma|j)script.*)?\s*")
+_WHOLE_HOST = re.compile(r"(?i)\s*(?:https?:)?//[^/?#\0]+\.[a-z]{2,}(?::\d+)?(?:[/?#]|\0|\Z)")
+_FRAMES = (Kind.FRAME, Kind.OBJECT, Kind.NAVIGATION, Kind.REDIRECT)
+_LEAST_TEXT = 500
+"""A page with fewer letters has nothing to do but run its script."""
+
+
+def more_links(utf8: bytes, links: list[Link], context: ReadContext) -> list[Link]:
+    """Return more links for a page or an SVG that has these `links`. That of a form with a password is marked."""
+    found = list(_packed_links(links, context))
+    markup = utf8.decode("utf-8", "replace") if "hidden" in context.options.include else ""
+    for comment in _CONDITIONAL.findall(markup):
+        if re.search(r"(?i)href|src|action|url\(", comment):
+            found += _inner_links(comment, "Outlook only", context)
+    if re.search(r"(?i)script|\bon[a-z]+\s*=|password|<v:", markup):
+        tree = LexborHTMLParser(markup)
+        found += _drawn_links(tree, context)
+        found += _password_forms(tree, links, context)
+        found += _script_links(tree, context)
+    return found
+
+
+def _packed_links(links: list[Link], context: ReadContext) -> Iterator[Link]:
+    """Yield the links of the pages, and the QR codes of the pictures, that are packed into `data:` URLs."""
+    include = context.options.include
+    for link in links:
+        is_wanted = ("hidden" in include and link.kind in _FRAMES) or ("qr" in include and link.kind is Kind.IMAGE)
+        if is_wanted and (resource := _unpacked(link.url)):
+            yield from embedded_links(resource, context, "data: picture" if link.kind is Kind.IMAGE else "data: frame")
+
+
+def _unpacked(url: str) -> Resource | None:
+    if not (found := _DATA.match(url)):
+        return None
+    data = unquote_to_bytes(found[3])
+    try:
+        data = base64.b64decode(data + b"==") if "base64" in found[2].lower() else data
+    except binascii.Error:  # A browser shows nothing either.
+        return None
+    return Resource(data, media_type=found[1].strip().lower() or "text/plain") if data else None
+
+
+def _inner_links(markup: str, part: str, context: ReadContext) -> list[Link]:
+    inner = context.at()
+    inner.options = inner.options._replace(include=inner.options.include - {"text"})
+    links = embedded_links(Resource(markup, format="html"), inner, part)
+    return [link for link in links if link.kind is not Kind.NAMESPACE]
+
+
+def _drawn_links(tree: LexborHTMLParser, context: ReadContext) -> Iterator[Link]:
+    """Those of VML, in which Outlook draws buttons and backgrounds."""
+    for node in tree.css("[href], [src]"):
+        tag = node.tag or ""
+        for name, kind in (("href", Kind.NAVIGATION), ("src", Kind.IMAGE)) if tag.startswith("v:") else ():
+            if url := _value(node, name):
+                yield context.link(url, text=node.text() * (name == "href"), kind=kind, element=tag, attribute=name)
+
+
+def _password_forms(tree: LexborHTMLParser, links: list[Link], context: ReadContext) -> Iterator[Link]:
+    fields = tree.css("input[type=password i], input[style*=text-security i]")
+    actions = {_value(_form_of(field, tree), "action") for field in fields}
+    for link in links:
+        if link.element == "form" and link.raw.strip() in actions:
+            set_rel(link, (PASSWORD,))
+            actions.remove(link.raw.strip())
+    for action in sorted(actions):
+        yield context.link(action, kind=Kind.FORM, element="form", attribute="action", rel=(PASSWORD,))
+
+
+def _form_of(field: LexborNode, tree: LexborHTMLParser) -> LexborNode:
+    node: LexborNode | None = field
+    while node and node.tag != "form":
+        node = node.parent
+    return node or tree.css_first("form") or field
+
+
+def _script_links(tree: LexborHTMLParser, context: ReadContext) -> list[Link]:
+    scripts = Scripts()
+    sources = sorted(_sources(tree), key=lambda each: each[2])
+    for source, by_itself, _ in sources:
+        scripts.add(source, by_itself=by_itself)
+    tree.strip_tags(["script", "style", "noscript", "template"])
+    is_bare = len("".join((tree.text() or "").split())) < _LEAST_TEXT
+    links = [link for effect in dict.fromkeys(scripts.effects) for link in effect_links(effect, is_bare, context)]
+    # Of a page that is all script, nothing has been looked at unless the script was understood.
+    is_all_script = is_bare and not tree.css_first("a[href], form, input, button") and any(each[1] for each in sources)
+    is_opaque = not scripts.is_whole or any(each.what == "hides" and each.by_itself for each in scripts.effects)
+    if not links and is_bare and (is_opaque or (is_all_script and context.info.in_message)):
+        context.note("it shows little but what its scripts make, and those could not be worked out")
+    return links
+
+
+def _sources(tree: LexborHTMLParser) -> Iterator[tuple[str, bool, bool]]:
+    """Yield each script, whether it runs by itself, and whether it is a handler, which runs after the others."""
+    for node in tree.css("*"):
+        if (node.tag or "").rpartition(":")[2] == "script" and _SCRIPT_TYPE.fullmatch(_value(node, "type")):
+            packed = _unpacked(_value(node, "src") or _value(node, "href") or _value(node, "xlink:href"))
+            content = packed.content if packed else None
+            source = content.decode("utf-8", "replace") if isinstance(content, bytes) else node.text()
+            yield re.sub(r"<!\[CDATA\[|\]\]>", "", source), True, False
+        for name, handler in node.attributes.items():
+            if handler and name.startswith("on"):
+                yield handler, runs_by_itself(name) or (name == "onfocus" and "autofocus" in node.attributes), True
+            elif handler and name in ("href", "src") and handler.lstrip().lower().startswith("javascript:"):
+                yield unquote_to_bytes(handler.partition(":")[2]).decode("utf-8", "replace"), name == "src", True
+
+
+def effect_links(effect: Effect, is_bare: bool, context: ReadContext) -> list[Link]:
+    """Return the links of what a script does. A page that is not `bare` has many honest reasons to move, at times."""
+    if effect.what == "writes":
+        is_suspect = "<" in effect.text and effect.by_itself and (is_bare or effect.is_encoded)
+        return _inner_links(effect.text.replace(UNKNOWN, ""), "written by a script", context) if is_suspect else []
+    known = effect.text.partition(UNKNOWN)[0]
+    url = known if _WHOLE_HOST.match(effect.text) or (known == effect.text and parse_url(known)) else ""
+    is_hidden = not url and UNKNOWN in effect.text and not known.lstrip().startswith(("/", "#", "?", "."))
+    is_meant = is_bare or effect.is_encoded or (effect.is_certain and bool(url))
+    if effect.what == "goes" and effect.by_itself and is_meant and (url or is_hidden):
+        return [context.link(url, kind=Kind.REDIRECT, element="script")]
+    return [context.link(url, element="script")] if url else []
+
+
+def _value(node: LexborNode, name: str) -> str:
+    return (node.attributes.get(name) or "").strip()
