@@ -51,7 +51,7 @@ def test_the_search_ends_at_the_top_of_the_repository(monkeypatch):
     ("text", "message"),
     [
         ("excludes = []", "there is no setting 'excludes'; did you mean 'exclude'?"),
-        ("zzz = 1", "the settings are trusted, exclude"),
+        ("zzz = 1", "the settings are trusted, trackers"),
         ("allow-private = true", "there is no setting 'allow-private'"),
         ('trusted = "example.com"', "trusted must be a list of domains"),
         ("concurrency = true", "concurrency must be a whole number"),

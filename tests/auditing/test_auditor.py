@@ -51,7 +51,10 @@ def test_model_labelled_cases(case):
             "https://meadοw.example/",
             "warning mixed-script: goes to meadοw.example (xn--meadw-uce.example), which mixes Latin and Greek letters",
         ),
-        ("mailto:help@paypa1.com?subject=x", "warning lookalike: writes to paypa1.com, which looks like paypal.com"),
+        (
+            "mailto:help@paypa1.com?subject=x",
+            "warning lookalike: writes to paypa1.com, which looks like paypal.com, with 1 for l",
+        ),
     ],
 )
 def test_each_finding_is_one_sentence(url, expected):

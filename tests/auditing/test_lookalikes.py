@@ -7,7 +7,8 @@ TRUSTED = ["woodgrovebank.com", "fabrikam.co.uk", "contoso.com", "apple.com", "c
 
 def how(host, trusted=()):
     findings = audit([f"https://{host}/"], trusted=trusted)
-    return next((finding.message.partition("which ")[2] for finding in findings if finding.code == "lookalike"), None)
+    messages = (finding.message for finding in findings if finding.code == "lookalike")
+    return next((message.partition("which ")[2].partition(", with ")[0] for message in messages), None)
 
 
 @pytest.mark.parametrize(
@@ -20,7 +21,7 @@ def how(host, trusted=()):
         ("faceboоk.com", "looks like facebook.com"),
         ("paypal.com.collector.example", "has paypal.com in its name but is another site"),
         ("www-apple-com.example", "has apple.com in its name but is another site"),
-        ("paypаl.com.collector.example", "has paypal.com in its name but is another site"),
+        ("paypаl.com.collector.example", "has an imitation of paypal.com in its name"),
         ("secure-paypal.example", "borrows the name of paypal.com"),
         ("appleid.collector.example", "borrows the name of apple.com"),
         ("ѕсоре.com", "is Cyrillic that looks like scope.com"),

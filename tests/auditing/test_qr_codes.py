@@ -117,6 +117,7 @@ def huge_picture_in_pdf():
     ids=["png", "larger png", "pdf", "tar"],
 )
 def test_a_bomb_is_refused_under_a_cap_on_memory(make, cause):
-    program = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (500 << 20,) * 2)\nfrom linksift.cli import main; main()"
+    program = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (500 << 20,) * 2)"
+    program += "\nfrom linksift.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", program, "audit"], input=mail(bomb=make()), capture_output=True)
     assert (done.returncode, cause in done.stderr.decode()) == (2, True)

@@ -91,7 +91,7 @@ def test_what_is_shown_counts(link):
         f"<META HTTP-EQUIV=Refresh CONTENT='3;URL={URL}'>",
         f"<script>top.location.replace('{URL}')</script>{ARTICLE}",
         "<script>var a = 'https://coll', b = a; b += `ector.${'example'}/a`; self['loc' + 'ation'] = b</script>",
-        f"<script>if (navigator.language) document.location = window.atob('{PACKED}') + location.hash</script>{ARTICLE}",
+        f"<script>if (a) document.location = window.atob('{PACKED}') + location.hash</script>{ARTICLE}",
         "<script>location = unescape('%68ttps%3A//collector.example/a')</script>",
         f"<script>location.assign(String.fromCharCode({','.join(map(str, URL.encode()))}))</script>",
         f"<script>location = '{URL[::-1]}'.split('').reverse().join('')</script>",

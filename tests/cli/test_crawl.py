@@ -137,7 +137,7 @@ def test_shared_flags_are_those_of_check():
 
 def test_in_a_large_crawl_only_broken_links_keep_many_places(site, monkeypatch):
     monkeypatch.setattr("linksift.crawling.link_feed.AMPLE_PLACES", 0)
-    site.routes = {"/gone": reply(404), "*": linking("/gone", "/a", "/b", "/c")}
+    site.routes = dict.fromkeys(("/", "/a", "/b", "/c"), linking("/gone", "/a", "/b", "/c"))
     found = checks(crawl(site.url(), "--check --to jsonl"))
     assert [len(found[site.url(path)]["places"]) for path in ("/gone", "/a", "/b", "/c")] == [4, 1, 1, 1]
 

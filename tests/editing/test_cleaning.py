@@ -177,6 +177,8 @@ def in_markup(text):
 
 # How each format holds a URL in running text, and one whose end it marks.
 PLACES = {
+    "calendar": [lambda text: f"BEGIN:VCALENDAR\r\nURL:MARKED\r\nDESCRIPTION:{text}\r\nEND:VCALENDAR\r\n"],
+    "shortcut": [lambda text: f"[InternetShortcut]\r\nURL=MARKED\r\nComment={text}\r\n"],
     "text": [str],
     "csv": [lambda text: f'a,b\n1,"{text.replace(chr(34), chr(34) * 2)}"\n', lambda text: f"a;b\n{text};2\n"],
     "html": [lambda text: f"<p>{in_markup(text)}<script>{text}</script>", lambda text: f'<a href="MARKED">{text}'],

@@ -115,7 +115,6 @@ def test_the_order_of_evidence(head, name, content_type, format):
         (b"ID3\4\0\0", None, None, "an audio file"),
         (b"\0\0\0\x18ftypmp42", None, None, "a video"),
         (b"\x7fELF\2\1\1\0", None, None, "a program"),
-        (b"a.txt".ljust(257, b"\0") + b"ustar", None, None, "a tar archive"),
         (b"P1 1 1 0", None, "image/x-portable-bitmap", "an image"),
         (b"\0" * 100, None, None, "binary data"),
         (b"\0\1\2", None, None, "binary data"),

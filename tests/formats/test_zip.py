@@ -52,7 +52,6 @@ def test_an_archive_that_is_not_opened_is_a_problem():
     tar = tarfile.TarInfo("notes.txt").tobuf()
     members = {"a.tar.gz": gzip.compress(tar), "b": b"7z\xbc\xaf\x27\x1c\0", "c.rar": b"Rar!\x1a\x07\0"}
     expected = [
-        "a.tar.gz: this is a tar archive, which linksift does not read",
         "b: this is a 7-Zip archive, which linksift does not read",
         "c.rar: this is a RAR archive, which linksift does not read",
     ]

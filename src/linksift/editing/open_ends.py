@@ -15,7 +15,10 @@ _UNIT = r"(?:[A-Za-z0-9]|%[0-9A-Fa-f]{2})"
 # Words joined by single marks, as in `spring_sale-2.example.com`. `.Then` begins a sentence, and `--` is a dash.
 _PLAIN_VALUE = lazy.pattern(rf"[_-]?{_UNIT}++(?:(?:[_+]++|[_+]*+-[_+]*+|\.(?![A-Z](?![A-Z0-9]))){_UNIT}++)*+")
 # Click identifiers are base64, in which these marks stand anywhere.
-_TOKEN = lazy.pattern(r"(?=.{20})(?!.*--[a-z]++\Z)[A-Za-z0-9_-]++")
+# Google's `_gl` joins such pieces with stars.
+_TOKEN = lazy.pattern(
+    r"(?=.{20})(?!.*--[a-z]++\Z)(?:[A-Za-z0-9_-]++|1\*[a-z0-9]++(?:\*_\w++\*[A-Za-z0-9_-]++\.{0,2}(?=\*|\Z))++)"
+)
 # The next parameter ends a value, unless the value has what separates the fields of a row, or another URL.
 _INNER_VALUE = lazy.pattern(r"(?!.*://)[\w.~%+:/=()@!*-]*+")
 _NAMED = lazy.pattern(r"[\w.%\[\]-]++=")
@@ -42,8 +45,10 @@ _REACH = 200
 _ODD_END = lazy.pattern(r"(?:[^A-Za-z0-9%._+=&/?#-]|--[a-z]++\Z|\.\.|\.[A-Z](?![A-Z0-9])).*", re.DOTALL)
 _ODD_IN_VALUE = lazy.pattern(r"[/=&][^#]*+(?:#.*)?")
 _BASE64 = lazy.pattern(r"\A[\w+/-]{20,}+={1,2}\Z")
-# What wrappers themselves write: Safe Links' list of fields, and the end of a Proofpoint link.
-_WRAPPERS_OWN = lazy.pattern(r"(?<=&data=)\d\d\|[^&]*+(?=&)|__;[\w-]*+!![\w!-]*+\$\Z|(?<=&)amp;", re.ASCII)
+# What wrappers themselves write: Safe Links' list of fields, the ends of Proofpoint and Check Point, Yahoo's mark.
+_WRAPPERS_OWN = lazy.pattern(
+    r"(?<=&data=)\d\d\|[^&]*+(?=&)|__;[\w-]*+!![\w!-]*+\$\Z|___\.[A-Za-z0-9]{40,}\Z|;(?=_ylu=)|(?<=&)amp;", re.ASCII
+)
 _AFTER_HOST = lazy.pattern(r"(?:[^/?#]*//)?[^/?#]*+")
 
 

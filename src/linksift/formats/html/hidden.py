@@ -20,6 +20,7 @@ _CONDITIONAL = re.compile(r"(?is)<!--\s*+\[if\b[^\]<>]{0,200}+\]>(?!<!?--|\s*-->
 _DATA = re.compile(r"(?is)data:\s*+([^;,]*+)([^,]*+),([^#]*+)")
 _SCRIPT_TYPE = re.compile(r"(?i)\s*(?:module|.*(?:java|ecma|j)script.*)?\s*")
 _WHOLE_HOST = re.compile(r"(?i)\s*(?:https?:)?//[^/?#\0]+\.[a-z]{2,}(?::\d+)?(?:[/?#]|\0|\Z)")
+_TELLING = re.compile(r"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)|atob|unescape|fromCharCode|\\x6")
 _FRAMES = (Kind.FRAME, Kind.OBJECT, Kind.NAVIGATION, Kind.REDIRECT)
 _LEAST_TEXT = 500
 """A page with fewer letters has nothing to do but run its script."""
@@ -97,10 +98,12 @@ def _form_of(field: LexborNode, tree: LexborHTMLParser) -> LexborNode:
 def _script_links(tree: LexborHTMLParser, context: ReadContext) -> list[Link]:
     scripts = Scripts()
     sources = sorted(_sources(tree), key=lambda each: each[2])
-    for source, by_itself, _ in sources:
-        scripts.add(source, by_itself=by_itself)
     tree.strip_tags(["script", "style", "noscript", "template"])
     is_bare = len("".join((tree.text() or "").split())) < _LEAST_TEXT
+    for source, by_itself, _ in sources:
+        # Reading all the scripts of a real page would take a fifth of a second.
+        if is_bare or context.info.in_message or _TELLING.search(source):
+            scripts.add(source, by_itself=by_itself)
     links = [link for effect in dict.fromkeys(scripts.effects) for link in effect_links(effect, is_bare, context)]
     # Of a page that is all script, nothing has been looked at unless the script was understood.
     is_all_script = is_bare and not tree.css_first("a[href], form, input, button") and any(each[1] for each in sources)
