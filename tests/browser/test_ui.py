@@ -6,7 +6,9 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-PNG = b"\x89PNG\r\n\x1a\n" + bytes(20)
+from tests.auditing import test_qr_codes as qr_codes
+
+PNG = qr_codes.saved(qr_codes.code("Only words"))
 LURE = '<a href="https://collector.example/">www.example.com</a>'
 WRAPPED = (
     "The minutes of the last meeting are ready, and you can find all of them at\n"
@@ -151,8 +153,8 @@ def test_dropped_files(ui):
     ui.set_viewport_size({"width": 360, "height": 700})
     assert ui.evaluate("document.documentElement.scrollWidth") == 360
 
-    drop(ui, "photo.png", PNG)
-    expect(ui.get_by_role("alert")).to_contain_text("image")
+    drop(ui, "photo.png", PNG[:90])
+    expect(ui.get_by_role("alert")).to_contain_text("picture is damaged")
     expect(urls(ui)).to_have_count(0)
     expect(ui.locator("dd")).to_have_text(["?", "?", "?"])
 
@@ -341,3 +343,10 @@ def test_nothing_is_cut_off_on_a_phone(ui, tmp_path, width):
     expect(ui.locator("#files li")).to_have_count(2)
     assert ui.evaluate(cut_off) == []
     assert ui.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_a_dropped_qr_code_is_listed_and_can_be_defanged(ui):
+    drop(ui, "code.png", qr_codes.saved(qr_codes.code("https://example.com/tea")))
+    expect(urls(ui)).to_have_text(["https://example.com/tea"])
+    ui.get_by_role("switch", name="Defang").check()
+    expect(urls(ui)).to_have_text(["hxxps://example[.]com/tea"])

@@ -151,3 +151,10 @@ def test_one_ctrl_d_ends_what_is_typed(command):
         os.close(terminal)
     assert result.returncode == 0
     assert b"https://example.com/tea" in result.stdout
+
+
+def test_the_installed_command_writes_all_and_keeps_its_status(tmp_path):
+    (tmp_path / "a.md").write_text("[a](gone.md)")
+    command = [sys.executable, "-c", "from linksift.cli import run; run()", "check", tmp_path, "--offline"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "1 URL: 1 dead")

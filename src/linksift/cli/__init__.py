@@ -2,6 +2,9 @@
 
 import atexit
 import gc
+import os
+import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -85,3 +88,22 @@ def main() -> None:
 
     A SOURCE is a file, a folder or an http(s) URL; `-`, or none at all, is standard input.
     """
+
+
+def run() -> None:
+    """The installed command: `main`, and an end without Python's teardown, which takes a twentieth of a short run."""
+    statuses: list[int] = []
+
+    def leave() -> None:
+        if statuses:
+            for stream in (sys.stdout, sys.stderr):
+                with suppress(OSError, ValueError, AttributeError):
+                    stream.flush()
+            os._exit(statuses[0])
+
+    atexit.register(leave)  # It comes after all that is registered from here on.
+    try:
+        main()
+    except SystemExit as end:
+        statuses += [end.code] if isinstance(end.code, int) else []
+        raise

@@ -63,7 +63,7 @@ def has_placeholder(written: str) -> bool:
     """
     if not _MAY_HOLD_TAG.search(written):
         return False
-    if _TAG.search(written):
+    if "{{" in written or _TAG.search(written):
         return True
     brace = written.find("{")
     return brace >= 0 and written.find("}", brace) > 0 and not _DATA_IN_BRACES.match(written, brace)

@@ -141,7 +141,10 @@ class _Page:
             if is_usual and not _MAY_HOLD_URL.search(self._source, start, end):
                 continue
             escaper = partial(escaping.escape_bare, unsafe=unsafe, labels=self._labels)
-            stretch = unescaped(self._text, start, end, (escaper,))
+            if search.find2(self._text.utf8, start, end, _BACKSLASH, _AMPERSAND) < end:
+                stretch = unescaped(self._text, start, end, (escaper,))
+            else:
+                stretch = excerpt(self._text, start, end, (escaper,))
             for found in find(Text(stretch.utf8)):
                 self._context.info.room += 1  # The link that was found is only a draft.
                 yield _as_anchor(found, self._context.place(stretch))

@@ -56,10 +56,12 @@ def template_links(text: Text, source: bytes, links: Iterable[Link], code: Spans
         if link.attribute and _EXPRESSIONS.search(written, start, end):
             destinations.append((start, end))
             found = None if start in raw else _destination(written, start, end)
-            if not found:
+            shown, kind, in_tag = link.text, link.kind, written_in_html(link)
+            if found:
+                yield found._replace(text=shown, kind=kind, in_tag=in_tag)
+            else:
                 escaper = partial(_escape_around_expressions, old=decoded(written[start:end]))
-                found = Found(link.element, start, end, attribute=link.attribute, escaper=escaper)
-            yield found._replace(text=link.text, kind=link.kind, in_tag=written_in_html(link))
+                yield Found(link.element, start, end, shown, kind, link.attribute, escaper=escaper, in_tag=in_tag)
     taken = Spans(destinations)
     for match in (*_REFERENCE.finditer(written), *_INCLUDE.finditer(written)):
         start = match.start()
