@@ -121,3 +121,15 @@ def test_a_bomb_is_refused_under_a_cap_on_memory(make, cause):
     program += "\nfrom linksift.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", program, "audit"], input=mail(bomb=make()), capture_output=True)
     assert (done.returncode, cause in done.stderr.decode()) == (2, True)
+
+
+def test_a_code_late_in_an_animation():
+    frames = [Image.new("L", code().size, shade) for shade in range(200, 241)]
+    frames.insert(40, code())
+    data = saved(frames[0], "GIF", save_all=True, append_images=frames[1:], duration=[50] * 40 + [2000, 50])
+    assert [link.url for link in extract(data, include="qr")] == [URL]
+
+
+def test_a_code_in_rtf_and_one_with_a_prefix():
+    data = r"{\rtf1{\pict\pngblip\picw9{\*\blipuid 0f}" + saved(code(f"URLTO:{URL}")).hex("\n", 64) + "}}"
+    assert [(link.url, link.part) for link in extract(data, include="qr")] == [(URL, "picture 1")]

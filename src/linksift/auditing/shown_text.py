@@ -2,6 +2,9 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
 from typing import Any
 
 import tinycss2
@@ -14,13 +17,16 @@ from linksift.model.text import Text
 Style = dict[str, str]
 
 _TELLING = re.compile(
-    r"display|visibility|opacity|font(?:-size)?|color|(?:max-)?(?:width|height)|overflow|position|left|top|text-indent"
-    r"|clip|mso-hide|direction|unicode-bidi"
+    r"display|visibility|opacity|font(?:-size)?|color|(?:max-)?(?:width|height)|overflow(?:-[xy])?|position|left|top|text-indent"
+    r"|clip|transform|mso-hide|direction|unicode-bidi"
 )
 _ZERO = re.compile(r"0*\.?0*[a-z%]*(?<=[0a-z%])(?<!auto)|(?:1|0?\.\d+)p[xt]|0?\.0\d*(?:r?em)?")
 _FAR = re.compile(r"-\d{3,}")
-_UNSEEN_COLOUR = re.compile(r"transparent|(?:rgb|hsl)a?\(.*[,/]\s*0\s*\)")
+_UNSEEN_COLOUR = re.compile(r"transparent|#[0-9a-f]{6}00|#[0-9a-f]{3}0|(?:rgb|hsl)a?\(.*[,/]\s*0\s*\)")
 _WHITE = re.compile(r"white|#fff|#ffffff|rgb\(\s*255\W+255\W+255\s*\)")
+_RELATIVE = re.compile(r"[\d.]+(?:%|e[mx])|inherit|larger|smaller")
+_EVERY_SCREEN = re.compile(r"\s*(?:only )?(?:screen|all)\s*")
+_UNSHOWN = ("title", "template", "noembed", "noframes", "datalist", "rp")
 _DEEPEST = 100
 
 
@@ -40,7 +46,7 @@ class ShownTexts:
 
 
 def _shown_texts(utf8: bytes) -> dict[tuple[str, str], list[str]]:
-    if not re.search(rb"(?i)style|hidden|<bdo|<font", utf8):
+    if not re.search(rb"(?i)style|hidden|<bdo|<font|<title|<noscript|<template", utf8):
         return {}
     tree = LexborHTMLParser(utf8.decode("utf-8", "replace"))
     # Only a text with a dot in it can show an address.
@@ -49,79 +55,107 @@ def _shown_texts(utf8: bytes) -> dict[tuple[str, str], list[str]]:
     tree.strip_tags(["script", "style"])
     shown = defaultdict(list)
     for node in anchors:
-        whole, seen = "".join(node.text().split()), _seen(node, styles, {}, 0)
-        around = node.parent and _is_turned(node.parent, styles.get(node.parent.mem_id, {}))
-        seen = " ".join((seen[::-1] if around else seen).split())
-        if seen and seen.replace(" ", "") != whole:
-            shown[(node.attributes["href"] or "").strip(), whole].append(seen)
-    return shown
+        whole = "".join(node.text().split())
+        is_turned = any(_is_turned(each, styles.get(each.mem_id, {})) for each in _ancestors(node))
+        for in_outlook in (False, True):
+            pieces = _seen(node, styles, {}, 0, in_outlook)
+            # A button's white letters stand on its own colour. Those beside dark ones stand on the page.
+            has_dark = any(text.strip() and not is_white for text, is_white in pieces)
+            seen = "".join(text for text, is_white in pieces if not (is_white and has_dark))
+            seen = " ".join((seen[::-1] if is_turned else seen).split())
+            if seen and seen.replace(" ", "") != whole:
+                shown[(node.attributes["href"] or "").strip(), whole].append(seen)
+    return {key: list(dict.fromkeys(texts)) for key, texts in shown.items()}
+
+
+def _ancestors(node: LexborNode) -> Iterator[LexborNode]:
+    for _ in range(_DEEPEST):
+        if node.parent is None or not node.parent.is_element_node:
+            return
+        yield (node := node.parent)
 
 
 def _styles(tree: LexborHTMLParser) -> dict[int, Style]:
-    """A later rule wins here, whatever its selector, unless an earlier one is important."""
-    styles: defaultdict[int, Style] = defaultdict(dict)
-    important: defaultdict[int, Style] = defaultdict(dict)
-
-    def apply(nodes: list[LexborNode], content: Any) -> None:
-        for each in tinycss2.parse_blocks_contents(content, skip_comments=True) if nodes else ():
-            if each.type == "declaration" and _TELLING.fullmatch(each.lower_name):
-                value = tinycss2.serialize(each.value).strip().lower()
-                for node in nodes:
-                    (important if each.important else styles)[node.mem_id][each.lower_name] = value
-
+    """Apply each declaration in the order of the cascade."""
+    declared: dict[tuple[bool, str, str], tuple[int, str]] = {}
     for sheet in tree.css("style"):
-        rules = tinycss2.parse_stylesheet(sheet.text())
-        for rule in rules:  # It grows by the rules that hold for every screen.
-            if rule.type == "qualified-rule":
-                try:
-                    apply(tree.css(tinycss2.serialize(rule.prelude)), rule.content)
-                except SelectolaxError:
-                    continue
-            elif (
-                rule.type == "at-rule"
-                and rule.content
-                and re.fullmatch(r"\s*(?:only )?(?:screen|all)\s*", tinycss2.serialize(rule.prelude))
-            ):
-                rules += tinycss2.parse_rule_list(rule.content)
-    for node in tree.css("[style]"):
-        apply([node], node.attributes["style"] or "")
-    return {key: styles[key] | important[key] for key in {*styles, *important}}
+        with suppress(ValueError, RecursionError):  # tinycss2 gives up on endless numbers and brackets.
+            for selector, content in _rules(sheet.text()):
+                for is_important, name, value in _declarations(content):
+                    declared.pop((is_important, selector, name), None)
+                    declared[is_important, selector, name] = _specificity(selector), value
+    styles: defaultdict[int, Style] = defaultdict(dict)
+    inline = [(node.mem_id, _declarations(node.attributes["style"] or "")) for node in tree.css("[style]")]
+    for wanted in (False, True):
+        for (is_important, selector, name), (_, value) in sorted(declared.items(), key=lambda each: each[1][0]):
+            with suppress(SelectolaxError):
+                for node in tree.css(selector) if is_important == wanted else ():
+                    styles[node.mem_id][name] = value
+        for key, declarations in inline:
+            styles[key].update((name, value) for is_important, name, value in declarations if is_important == wanted)
+    return styles
 
 
-def _seen(node: LexborNode, styles: dict[int, Style], outer: Style, depth: int) -> str:
+def _rules(sheet: str) -> Iterator[tuple[str, Any]]:
+    rules = tinycss2.parse_stylesheet(sheet)
+    for rule in rules:  # It grows by the rules that hold for every screen.
+        if rule.type == "qualified-rule":
+            for is_comma, tokens in groupby(rule.prelude, lambda token: token == ","):
+                yield from () if is_comma else [(tinycss2.serialize(tokens).strip(), rule.content)]
+        elif rule.type == "at-rule" and rule.content and _EVERY_SCREEN.fullmatch(tinycss2.serialize(rule.prelude)):
+            rules += tinycss2.parse_rule_list(rule.content)
+
+
+def _declarations(content: Any) -> list[tuple[bool, str, str]]:
+    try:
+        return [
+            (each.important, each.lower_name, tinycss2.serialize(each.value).strip().lower())
+            for each in tinycss2.parse_blocks_contents(content, skip_comments=True)
+            if each.type == "declaration" and _TELLING.fullmatch(each.lower_name)
+        ]
+    except (ValueError, RecursionError):
+        return []
+
+
+def _specificity(selector: str) -> int:
+    classes, types = re.findall(r"[.\[:]", selector), re.findall(r"(?:^|[\s>+~])\w", selector)
+    return selector.count("#") * 10_000 + len(classes) * 100 + len(types)
+
+
+def _seen(
+    node: LexborNode, styles: dict[int, Style], outer: Style, depth: int, in_outlook: bool
+) -> list[tuple[str, bool]]:
+    """Return the pieces of text that are shown, and for each whether it is white."""
     own = {"color": (node.attributes.get("color") or "").lower()} if node.tag == "font" else {}
     own |= styles.get(node.mem_id, {})
-    if depth and _is_hidden(node, own):
-        return ""
+    if depth and (_is_hidden(node, own) or (in_outlook and own.get("mso-hide") == "all")):
+        return []
     if "font" in own:
         own["font-size"] = next(iter(re.findall(r"(?<!\S)(?:0|[\d.]+[a-z%]+)(?![^\s/])", own["font"])), "")
+    if _is_zero(outer.get("font-size")) and _RELATIVE.fullmatch(own.get("font-size", "")):
+        del own["font-size"]
     style = outer | {name: own[name] for name in ("font-size", "color", "visibility") if own.get(name)}
-    # A button's white letters stand on its own colour. White ones within a link of another colour stand on the page.
-    is_white = _WHITE.fullmatch(style.get("color", "")) and style.get("link") == "dark"
-    style.setdefault(
-        "link", "white" if _WHITE.fullmatch(style.get("color", "")) or not node.text(deep=False).strip() else "dark"
-    )
-    is_clear = style.get("visibility") == "hidden" or _UNSEEN_COLOUR.fullmatch(style.get("color", ""))
-    is_unseen = is_white or is_clear or _is_zero(style.get("font-size"))
-    pieces = [
-        (_seen(child, styles, style, depth + 1) if depth < _DEEPEST else child.text())
-        if child.is_element_node
-        else (child.text_content or "") * (child.is_text_node and not is_unseen)
-        for child in node.iter(include_text=True)
-    ]
-    return "".join(pieces)[::-1] if _is_turned(node, own) else "".join(pieces)
+    is_clear = style.get("visibility") in ("hidden", "collapse") or _UNSEEN_COLOUR.fullmatch(style.get("color", ""))
+    pieces = []
+    for child in node.iter(include_text=True):
+        if child.is_element_node and depth < _DEEPEST:
+            pieces += _seen(child, styles, style, depth + 1, in_outlook)
+        elif not (child.is_comment_node or is_clear or _is_zero(style.get("font-size"))):
+            pieces.append((child.text(), bool(_WHITE.fullmatch(style.get("color", "")))))
+    return [(text[::-1], is_white) for text, is_white in reversed(pieces)] if _is_turned(node, own) else pieces
 
 
 def _is_hidden(node: LexborNode, style: Style) -> bool:
-    if style.get("display", "none" if "hidden" in node.attributes else "") == "none" or style.get("mso-hide") == "all":
+    if style.get("display", "none" if "hidden" in node.attributes or node.tag in _UNSHOWN else "") == "none":
         return True
-    is_cut = style.get("overflow") in ("hidden", "clip")
+    is_cut = any(style.get(name) in ("hidden", "clip") for name in ("overflow", "overflow-x", "overflow-y"))
     if is_cut and any(_is_zero(style.get(name)) for name in ("width", "height", "max-width", "max-height")):
         return True
     is_away = style.get("position") in ("absolute", "fixed") and (
         "clip" in style or any(_FAR.match(style.get(name, "")) for name in ("left", "top"))
     )
-    return is_away or _is_zero(style.get("opacity")) or bool(_FAR.match(style.get("text-indent", "")))
+    is_shrunk = re.search(r"scale[xy]?\(\s*0\s*[,)]", style.get("transform", ""))
+    return is_away or _is_zero(style.get("opacity")) or bool(is_shrunk or _FAR.match(style.get("text-indent", "")))
 
 
 def _is_zero(value: str | None) -> bool:

@@ -25,7 +25,9 @@ def auto_redirect(target: Target, lists: UserLists) -> Verdict | None:
     link = target.link
     if link.kind is not Kind.REDIRECT or (link.raw and not target.destination and link.element):
         return None
-    if link.element == "meta" and refresh_delay(link, runs_scripts=not _is_in_message(link)) > _LONGEST_DELAY:
+    # A mail program runs no scripts, but the browser that opens an attachment does.
+    is_body = (info := info_of(link)) and info.in_message and info.format != "html"
+    if link.element == "meta" and refresh_delay(link, runs_scripts=not is_body) > _LONGEST_DELAY:
         return None
     # A page on the web may well move within its site.
     is_at_home = link.page and not _is_in_message(link) and site_of(target.host) == site_of(host_of(link.page))

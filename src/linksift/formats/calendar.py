@@ -13,8 +13,8 @@ from linksift.model import Document, Link
 from linksift.model.resource import Resource
 from linksift.model.text import Excerpt, ExcerptBuilder, Text
 
-_LINE = re.compile(rb"[^\r\n]++(?:\r?\n[ \t][^\r\n]*+)*+")
-_FOLD = rb"\r?\n[ \t]"
+_LINE = re.compile(rb"[^\r\n]++(?:(?:\r\n?|\n)[ \t][^\r\n]*+)*+")
+_FOLD = rb"(?:\r\n?|\n)[ \t]"
 _ESCAPE = re.compile(rb"%s|\\(?:%s)?([\\,;nN])" % (_FOLD, _FOLD))
 _PROPERTY = re.compile(rb"""((?:[^:"]|"[^"]*+")*+):""")
 

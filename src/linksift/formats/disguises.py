@@ -3,8 +3,7 @@
 import re
 
 from linksift import lazy
-from linksift.errors import UnsupportedFormatError
-from linksift.formats.detection import HEAD_SIZE, binary_kind, known_format
+from linksift.formats.detection import HEAD_SIZE, binary_kind, markup_format
 from linksift.formats.registry import extension_of
 from linksift.model.resource import Resource
 
@@ -19,9 +18,8 @@ _DOUBLE = lazy.pattern(
     rf"(?i)(?:\.|_(?=pdf))({_HARMLESS.replace(' ', '|')})[\s_.\u2800]*\.({_PROGRAMS.replace(' ', '|')}|com|"
     rf"{_PAGES.replace(' ', '|')})[\s.]*$"
 )
-_MARKUP = lazy.pattern(
-    rb"(?i)(?:\xef\xbb\xbf)?\s*+<(?:[!?]|(?:html|head|body|script|svg|meta|iframe|form|div|a|p)[\s>])"
-)
+_SCRIPTS = "js jse vbs vbe wsf bat cmd ps1 reg"
+_SIGNED_PICTURES = "png jpg jpeg gif bmp webp"
 _SHORTCUT = b"L\0\0\0\x01\x14\x02\0"
 
 
@@ -32,12 +30,15 @@ def name_disguise(name: str, *, in_url: bool = False) -> str:
     found = _DOUBLE.search(name[-300:])
     if not found or (in_url and found[2].lower() in f"{_PAGES} js com img url one".split()):
         return ""
+    # Folders of source code have `jquery.csv.js` and `api.txt.html`.
+    if "/" in name and found[0].lower() in (".csv.js", ".txt.html"):
+        return ""
     return f"is named like a .{found[1].lower()} file, but is a .{found[2].lower()} file"
 
 
 def content_disguise(resource: Resource) -> str:
     """Say how an attachment's content belies its label, or return "". Honest programs mix up kinds of picture."""
-    head = resource.content[:HEAD_SIZE] if isinstance(resource.content, bytes) else b""
+    head = _head(resource)
     extension, media_type = extension_of(resource.name or ""), resource.media_type or ""
     is_media = media_type.startswith(("image/", "audio/", "video/", "font/")) and not re.search("svg|pdf", media_type)
     is_plain = extension in f"{_PICTURES} {_MEDIA} pdf docx xlsx pptx".split()
@@ -45,7 +46,7 @@ def content_disguise(resource: Resource) -> str:
     kind = "a shortcut" if head.startswith(_SHORTCUT) else binary_kind(head) or ""
     if kind in ("a program", "a shortcut") and (label or extension in _HARMLESS.split()):
         return f"is labelled {label or f'.{extension}'}, but is {kind}"
-    if label and _MARKUP.match(head) and not (extension == "svg" and b"<svg" in head):
+    if label and markup_format(head) and not (extension == "svg" and b"<svg" in head):
         return f"is labelled {label}, but is a web page"
     is_archive = kind.endswith("archive") or head.startswith(b"PK\3\4")
     if extension in f"{_PICTURES} {_MEDIA} pdf txt".split() and is_archive:
@@ -55,9 +56,28 @@ def content_disguise(resource: Resource) -> str:
 
 def relabel(resource: Resource) -> None:
     """Let a web page under a false label be read as what it is."""
-    head = resource.content[:HEAD_SIZE] if isinstance(resource.content, bytes) else b""
-    if resource.format is None and _MARKUP.match(head) and content_disguise(resource):
-        try:
-            resource.format = known_format(head, None, None) or "html"
-        except UnsupportedFormatError:
-            return
+    if resource.format is None and content_disguise(resource):
+        resource.format = markup_format(_head(resource))
+
+
+def is_runnable(name: str) -> bool:
+    """Tell whether a click on a file of this name runs something, or opens a page."""
+    return extension_of(name) in f"{_PROGRAMS} html htm".split()
+
+
+def why_unread(resource: Resource) -> str:
+    """Say why an attachment that no reader refuses has still not been looked at, or return ""."""
+    name, head = resource.name or "", _head(resource)
+    extension = extension_of(name)
+    # A browser saves a page's scripts in such a folder.
+    if extension in _SCRIPTS.split() and not (extension == "js" and "_files/" in name):
+        return "this is a script, and what it would do was not worked out"
+    kinds = _SIGNED_PICTURES.split()
+    is_labelled = (resource.media_type or "").removeprefix("image/") in kinds
+    if is_labelled and not (resource.format or binary_kind(head) or content_disguise(resource)):
+        return "this is labelled as a picture, but is damaged or something else"
+    return ""
+
+
+def _head(resource: Resource) -> bytes:
+    return resource.content.lstrip()[:HEAD_SIZE] if isinstance(resource.content, bytes) else b""

@@ -13,23 +13,29 @@ LONGEST_SCRIPT = 2_000_000
 UNKNOWN = "\0"
 """Stands in a string for a part that only running would tell."""
 
+_HERE = "\1"
+"""Stands for the page's own address, or for a part of it."""
 _MOST_STEPS = 300_000
 _DEEPEST = 150
 _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration", "method_definition")
 _CONDITIONS = ("if_statement", "ternary_expression", "switch_statement", "catch_clause", "while_statement")
+_LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement")
+_OWN_ADDRESS = re.compile(r"URL|location(?:\.(?:href|host|hostname|origin))?")
+_STAYS = re.compile(r"(?:https?:(?://)?)?\x01")
+_ALIASED = re.compile(r"window|document|self|top|location|atob|unescape|eval|String(?:\.fromCharCode)?")
 _GLOBAL = re.compile(r"^(?:(?:window|self|top|parent|this|globalThis|document)\.)+")
 _LOCATION = ("location", "location.href")
-_GOES = ("location.replace", "location.assign", "open", "navigate", "app.launchURL", "getURL")
+_GOES = ("location.replace", "location.assign", "open", "navigate", "app.launchURL", "getURL", "submitForm")
 _RUNS_TEXT = ("eval", "Function", "setTimeout", "setInterval", "execScript")
 _RUNS_SOON = re.compile(r"set(?:Timeout|Interval)|requestAnimationFrame|\$|jQuery|.*\.(?:ready|then|forEach|load)")
 _BY_ITSELF = re.compile(
-    r"(?:on)?(?:load|DOMContentLoaded|pageshow|readystatechange|error|begin|mousemove|animation\w+)"
+    r"(?:on)?(?:load|DOMContentLoaded|pageshow|readystatechange|error|begin|toggle|mousemove|animation\w+)"
 )
 _ESCAPE = re.compile(
     r"\\(?:u\{([0-9a-fA-F]{1,5})\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|([0-3]?[0-7]{1,2})|(.))", re.DOTALL
 )
 
-Value = str | int | list["Value"]
+Value = str | int | list["Value"] | dict[str, "Value"]
 
 
 class Effect(NamedTuple):
@@ -47,6 +53,7 @@ class Effect(NamedTuple):
 class _When(NamedTuple):
     by_itself: bool
     is_certain: bool = True
+    repeats: bool = False
 
 
 def runs_by_itself(event: str) -> bool:
@@ -55,15 +62,20 @@ def runs_by_itself(event: str) -> bool:
 
 
 class Scripts:
-    """`add` the scripts of one document in order. They share their names."""
+    """`add` the scripts of one document in order. They share their names.
 
-    def __init__(self) -> None:
+    `targets` says where a `click` or a `submit` leads when the script does not.
+    """
+
+    def __init__(self, targets: dict[str, str] | None = None) -> None:
+        self._targets = targets or {}
         self.effects: list[Effect] = []
         self.is_whole = True
         """False if a script was too long, or too tangled, to be read to its end."""
         self._parser = Parser(Language(language_typescript()))
         self._values: dict[str, Value] = {}
         self._functions: dict[str, Node] = {}
+        self._aliases: dict[str, str] = {}
         self._running: list[int] = []
         self._encoded: set[str] = set()
         self._steps = self._depth = 0
@@ -101,7 +113,12 @@ class Scripts:
             if child.type == "function_declaration":
                 self._functions[_text(child.child_by_field_name("name"))] = child
         inner = when._replace(is_certain=False) if node.type in _CONDITIONS else when
-        values = [self._value(child, inner) for child in children if child.type != "comment"]
+        inner = inner._replace(repeats=True) if node.type in _LOOPS else inner
+        values = []
+        for child in (each for each in children if each.type != "comment"):
+            values.append(self._value(child, inner))
+            if child.type == "if_statement" and b"return" in (child.text or b""):
+                inner = inner._replace(is_certain=False)
         if node.type == "array":
             return values
         is_passed_on = node.type in (
@@ -134,13 +151,25 @@ class Scripts:
         return [re.sub(r"\\(.)", r"\1", plain[1]), plain[2]] if plain else UNKNOWN
 
     def _of_identifier(self, node: Node, when: _When) -> Value:
-        return self._values.get(_text(node), UNKNOWN)
+        return self._values.get(_text(node), _HERE if _text(node) == "location" else UNKNOWN)
+
+    def _of_object(self, node: Node, when: _When) -> Value:
+        pairs = (
+            (each.child_by_field_name("key"), each.child_by_field_name("value") or each) for each in node.named_children
+        )
+        return {_text(key).strip("'\""): self._value(value, when) for key, value in pairs}
 
     def _of_member_expression(self, node: Node, when: _When) -> Value:
-        return self._values.get(self._name(node, when), UNKNOWN)
+        name, key = self._name(node, when), _text(node.child_by_field_name("property"))
+        if name in self._values or _OWN_ADDRESS.fullmatch(name):
+            return self._values.get(name, _HERE)
+        owner = self._value(node.child_by_field_name("object"), when)
+        return owner.get(key, UNKNOWN) if isinstance(owner, dict) else owner if key == "href" else UNKNOWN
 
     def _of_subscript_expression(self, node: Node, when: _When) -> Value:
         items, index = (self._value(node.child_by_field_name(name), when) for name in ("object", "index"))
+        if isinstance(items, dict):
+            return items.get(_string(index), UNKNOWN)
         return items[index] if isinstance(items, list) and isinstance(index, int) and index < len(items) else UNKNOWN
 
     def _of_binary_expression(self, node: Node, when: _When) -> Value:
@@ -164,13 +193,18 @@ class Scripts:
         value = self._assign(name, right, when)
         if name in _LOCATION:
             self._note("goes", _string(value), when)
+        elif name.startswith(UNKNOWN):
+            self._note("hides", "", when)
         elif name.endswith((".innerHTML", ".outerHTML", ".srcdoc")):
             self._note("writes", _string(value), when)
         return value
 
     def _of_augmented_assignment_expression(self, node: Node, when: _When) -> Value:
         name, added = self._name(node.child_by_field_name("left"), when), node.child_by_field_name("right")
-        self._values[name] = _string(self._values.get(name, UNKNOWN)) + _string(self._value(added, when))
+        more = _string(self._value(added, when))
+        if name.endswith(".innerHTML"):
+            self._note("writes", more, when)
+        self._values[name] = _string(self._values.get(name, UNKNOWN)) + (UNKNOWN if when.repeats else more)
         return self._values[name]
 
     def _of_new_expression(self, node: Node, when: _When) -> Value:
@@ -183,23 +217,34 @@ class Scripts:
         given = node.child_by_field_name("arguments")
         nodes = given.named_children if given else []
         subject, name = self._callee(callee, when)
+        method = name.rpartition(".")[2]
+        if method in ("map", "forEach") and isinstance(subject, list) and nodes and nodes[0].type in _FUNCTIONS:
+            return [self._enter(nodes[0], [each], when) for each in subject]
+        when = when._replace(repeats=True) if method == "forEach" else when
         is_listener = name.endswith(("addEventListener", ".on")) and nodes and runs_by_itself(_text(nodes[0])[1:-1])
         evaluate = self._call_back if is_listener or _RUNS_SOON.fullmatch(name) else self._value
         arguments = [evaluate(each, when) for each in nodes]
         if function := callee if callee and callee.type in _FUNCTIONS else self._functions.get(name):
             return self._enter(function, arguments, when)
-        self._act(name, _string(arguments[-1 if name == "Function" else 0]) if arguments else "", when)
+        if method in ("attr", "prop") and len(arguments) == 2 and re.search(r"location\s*\)\.\w+$", _text(callee)):
+            self._note("goes", _string(arguments[1]), when)
+        self._act(name, arguments[-1 if name == "Function" else 0] if arguments else "", when)
         decoded = _decoded(name, arguments)
-        return _method(subject, name.rpartition(".")[2], arguments) if decoded is None else self._noting(decoded, True)
+        return _method(subject, method, arguments) if decoded is None else self._noting(decoded, True)
 
-    def _act(self, name: str, first: str, when: _When) -> None:
+    def _act(self, name: str, argument: Value, when: _When) -> None:
+        first = _string(argument.get("cURL", UNKNOWN) if isinstance(argument, dict) else argument)
+        owner, _, method = name.rpartition(".")
         if name in _GOES:
             self._note("goes", first, when)
+        elif method in ("click", "submit") and owner and argument == "":
+            target = self._values.get(f"{owner}.{'href' if method == 'click' else 'action'}")
+            self._note("goes", _string(target or self._targets.get(method, "")), when)
         elif name in ("write", "writeln"):
             self._note("writes", first, when)
         elif name in _RUNS_TEXT and first.strip(UNKNOWN):
             self._read(first.replace(UNKNOWN, "_"), when)
-        elif name in ("eval", "Function"):
+        elif name in ("eval", "Function") or name.startswith(UNKNOWN):
             self._note("hides", "", when)
 
     def _callee(self, node: Node | None, when: _When) -> tuple[Value, str]:
@@ -208,7 +253,8 @@ class Scripts:
             return UNKNOWN, ""
         subject = node.child_by_field_name("object")
         if subject is None or subject.type not in ("identifier", "member_expression", "subscript_expression", "this"):
-            return self._value(subject or node, when), self._name(node, when, alone=True)
+            alias = self._aliases.get(_text(node)) if node.type == "identifier" else None
+            return self._value(subject or node, when), alias or self._name(node, when, alone=True)
         return self._value(subject, when), self._name(node, when)
 
     def _name(self, node: Node | None, when: _When, *, alone: bool = False) -> str:
@@ -219,14 +265,21 @@ class Scripts:
             names.append(_string(self._value(index, when)) if index else _text(node.child_by_field_name("property")))
             node = node.child_by_field_name("object")
         first = _text(node) if node and node.type in ("identifier", "this") else "?"
+        first = self._aliases.get(first, first) if names else first
         return _GLOBAL.sub("", ".".join([first, *reversed(names)]))
 
     def _assign(self, name: str, node: Node | None, when: _When) -> Value:
         if node and node.type in _FUNCTIONS:
             self._functions[name] = node
+        is_named = node and node.type in ("identifier", "member_expression", "subscript_expression")
+        if is_named and _ALIASED.fullmatch(other := self._name(node, when)):
+            self._aliases[name] = other
+        else:
+            self._aliases.pop(name, None)
         value = self._value(node, when)
         if name not in _LOCATION:
-            self._values[name] = value
+            grows = when.repeats and node and node.type == "binary_expression"
+            self._values[name] = UNKNOWN if grows else value
         return value
 
     def _call_back(self, node: Node, when: _When) -> Value:
@@ -252,7 +305,10 @@ class Scripts:
         return text
 
     def _note(self, what: str, text: str, when: _When) -> None:
-        self.effects.append(Effect(what, text, *when, any(each in text for each in self._encoded)))
+        if not (what == "goes" and _STAYS.match(text)):
+            is_encoded = any(each in text for each in self._encoded)
+            text = text.replace(_HERE, UNKNOWN)
+            self.effects.append(Effect(what, text, when.by_itself, when.is_certain, is_encoded))
 
 
 def _text(node: Node | None) -> str:
@@ -260,7 +316,7 @@ def _text(node: Node | None) -> str:
 
 
 def _string(value: Value) -> str:
-    return UNKNOWN if isinstance(value, list) else str(value)
+    return UNKNOWN if isinstance(value, list | dict) else str(value)
 
 
 def _unescaped(escape: re.Match[str]) -> str:
@@ -307,7 +363,12 @@ def _method(subject: Value, name: str, arguments: list[Value]) -> Value:
     if isinstance(subject, list):
         is_joined = name == "join" and len(first) * len(subject) < LONGEST_SCRIPT
         return first.join(map(_string, subject)) if is_joined else subject[::-1] if name == "reverse" else UNKNOWN
-    text = str(subject)
+    text = _string(subject)
+    if name == "URL" or re.fullmatch(r"get(?:Full)?Year|to(?:Locale\w*|Date)String", name):
+        return first if name == "URL" else "1"  # A date is no address and no markup.
+    if text == _HERE:
+        stays = name != "split" and all(re.fullmatch(r"(?:https?:?/*)?", _string(each)) for each in arguments[1:])
+        return _HERE if stays else UNKNOWN
     if name == "split" and first != UNKNOWN:
         return list(text.split(first) if first else text)
     if name == "concat":

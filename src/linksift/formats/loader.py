@@ -10,7 +10,7 @@ from linksift.errors import FormatError, LimitError, LinksiftError
 from linksift.formats.compression import GZIP_MAGIC, as_file, gunzip
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.detection import HEAD_SIZE, guess, is_picture, known_format
-from linksift.formats.options import Options
+from linksift.formats.options import DEFAULT_OPTIONS, Options
 from linksift.formats.registry import FORMATS, Format, extension_of, reader_for
 from linksift.lazy import importing
 from linksift.limits import MIB
@@ -89,11 +89,13 @@ def embedded_links(resource: Resource, outer: ReadContext, part: str = "") -> li
 
 def _disguises(resource: Resource, context: ReadContext) -> list[Link]:
     with importing():
-        from linksift.formats.disguises import content_disguise, name_disguise, relabel
+        from linksift.formats.disguises import content_disguise, name_disguise, relabel, why_unread
 
     name = resource.name or ""
     how = name_disguise(name) or content_disguise(resource)
     relabel(resource)
+    if context.info.in_message and (why := why_unread(resource)):
+        context.note(why)
     return [context.link(name, text=how, kind=Kind.OBJECT, element=ATTACHMENT)] if how else []
 
 
@@ -164,12 +166,13 @@ def _finish(document: Document, format: Format, resource: Resource, context: Rea
 
 
 def _refresh_links(header: str, context: ReadContext) -> list[Link]:
+    """The header has the grammar of the element."""
     with importing():
-        from linksift.formats.html.values import split_refresh
+        from html import escape, unescape
 
-    value = header.encode("utf-8", "replace")
-    urls = [value[start:end].decode("utf-8", "replace") for start, end in split_refresh(value, 0, len(value))]
-    return [context.at("Refresh").link(url, kind=Kind.REDIRECT) for url in urls]
+    element = Resource(f'<meta http-equiv=refresh content="{escape(header)}">', format="html")
+    links = load(element, DEFAULT_OPTIONS).links
+    return [context.at("Refresh").link(unescape(link.raw), kind=Kind.REDIRECT) for link in links]
 
 
 def _unpacking(context: ReadContext) -> ReadContext:

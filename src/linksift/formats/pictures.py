@@ -1,9 +1,10 @@
 """The links in the QR codes of a picture. It needs the `qr` extra."""
 
 import io
+import re
 import warnings
+from collections.abc import Iterator
 from importlib.util import find_spec
-from itertools import islice
 from typing import Any
 
 from linksift.errors import FormatError, LimitError
@@ -17,12 +18,14 @@ from linksift.urls.resolver import parse_url
 MOST_PIXELS = 25_000_000
 """Of one picture. A JPEG file may have more, and is then read at a smaller size."""
 MOST_PIXELS_IN_ALL = 500_000_000
-MOST_FRAMES = 10
+MOST_FRAMES = 1000
 
 _KINDS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "AVIF")
 _SMALLEST_CODE = 21
 _SMALL = 500
 _MARGIN = 8
+_SHORTEST_SHOWING = 500
+"""Milliseconds of an animation. No one scans a code that is gone sooner."""
 
 
 def can_search() -> bool:
@@ -31,12 +34,12 @@ def can_search() -> bool:
 
 
 def read(content: Content, context: ReadContext) -> Document:
-    """Return the links of a picture's codes, in any of its first frames."""
+    """Return the links of a picture's codes, in any frame that stays long enough."""
     if not can_search():
         context.note(NOT_SEARCHED)
         return context.document("image", [])
     with importing():
-        from PIL import Image, ImageSequence
+        from PIL import Image
 
     payloads: list[str] = []
     try:
@@ -47,14 +50,26 @@ def read(content: Content, context: ReadContext) -> Document:
             # A progressive JPEG file takes its whole size in memory, at any scale.
             if file.width * file.height <= 2 * MOST_PIXELS or not file.info.get("progressive"):
                 file.draft("L", (2000, 2000))
-            for frame in islice(ImageSequence.Iterator(file), MOST_FRAMES):
-                count_pixels(*frame.size, context)
+            for frame in _lasting_frames(file, context):
                 payloads += payloads_of(frame)
     except Image.DecompressionBombError:
         raise _too_large() from None
-    except (OSError, ValueError, SyntaxError, EOFError, TypeError, IndexError):
+    except (OSError, ValueError, SyntaxError, EOFError, TypeError, IndexError, RuntimeError):
         raise FormatError("the picture is damaged, so it was not searched for QR codes") from None
     return context.document("image", code_links(payloads, context))
+
+
+def _lasting_frames(file: Any, context: ReadContext) -> Iterator[Any]:
+    count, waited = getattr(file, "n_frames", 1), 0
+    if count > MOST_FRAMES:
+        context.note(f"only the first {MOST_FRAMES:,} frames were searched for QR codes")
+    for number in range(min(count, MOST_FRAMES)):
+        file.seek(number)
+        count_pixels(file.width, file.height, context)
+        waited += file.info.get("duration") or _SHORTEST_SHOWING
+        if waited >= _SHORTEST_SHOWING or number in (0, count - 1):
+            waited = 0
+            yield file
 
 
 def count_pixels(width: int, height: int, context: ReadContext) -> None:
@@ -95,7 +110,7 @@ def payloads_of(picture: Any) -> list[str]:
 def code_links(payloads: list[str], context: ReadContext) -> list[Link]:
     """Return the address that each payload is, or those that it holds, as a contact card does."""
     links = []
-    for payload in dict.fromkeys(map(str.strip, payloads)):
+    for payload in dict.fromkeys(re.sub(r"(?i)^UR(?:LTO|L|I):", "", each.strip()) for each in payloads):
         is_address = len(payload.split()) == 1 and ":/" in payload[:20] and parse_url(payload)
         urls = [payload] if is_address else [link.url for link in text.links_in(payload, context, bare_domains="all")]
         links += [context.link(url, element=QR) for url in urls]

@@ -45,6 +45,8 @@ OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 """Outlook's messages begin so, and so do old and encrypted Office files."""
 TNEF_MAGIC = b"\x78\x9f\x3e\x22"
 """The winmail.dat in which Outlook packs a message begins so."""
+MACOS_NOTES = (b"\0\5\x16\7", b"\0\0\0\1Bud1")
+"""What macOS adds to an archive begins so: a file's attributes, and `.DS_Store`."""
 
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08PK")
 _OOXML = "application/vnd.openxmlformats-officedocument"
@@ -97,8 +99,8 @@ _RECORDS = (
     Format("tar", "tar", "tar tgz", "application/x-tar", binary=True, local_links=False),
     Format("calendar", "calendar", "ics ical ifb vcs vcf", "text/calendar application/ics text/vcard text/x-vcard",
            rewrite=True),
-    Format("shortcut", "shortcuts", "url website", "application/internet-shortcut application/x-mswinurl",
-           rewrite=True),
+    Format("shortcut", "shortcuts", "url website scf library-ms searchconnector-ms",
+           "application/internet-shortcut application/x-mswinurl", rewrite=True),
     Format("webloc", "shortcuts", "", "", (b"bplist00",), binary=True),
     Format("image", "pictures", "", binary=True, local_links=False),
     Format("warc", "warc", "warc", "application/warc", (b"WARC/1.", b"WARC/0."),

@@ -1,16 +1,21 @@
-"""Files that stand for one address: Windows' `.url`, and the binary `.webloc` of macOS. That in XML is read as XML."""
+"""What stands for one address: Windows' `.url` and its kin, a typed share, and the binary `.webloc` of macOS."""
 
 import plistlib
 import re
 
 from linksift.errors import FormatError, RewriteError, UnsupportedFormatError
 from linksift.formats.context import Content, ReadContext
-from linksift.model import Document, Kind
+from linksift.model import Document, Kind, Link
 from linksift.model.link import new_link, set_url
 from linksift.model.place import Role
 from linksift.urls.resolver import parse_url
 
-_SETTING = re.compile(rb"(?im)^[ \t]*+(url|baseurl|origurl|iconfile|workingdirectory)[ \t]*+=[ \t]*+([^\r\n]*[^\s])")
+_SETTING = re.compile(
+    rb"(?i)(?<![^\r\n])[ \t]*+(url|baseurl|origurl|iconfile|workingdirectory)[ \t]*+=[ \t]*+([^\r\n]*[^\s])"
+)
+_LIBRARY_SETTING = re.compile(rb"(?i)<(url)>\s*+([^<]*[^\s<])")
+# A name with no dot is a machine of the reader's own network.
+_TYPED_SHARE = re.compile(r"(?<![\w\\:/])\\\\[\w-]++(?:\.[\w-]++)++(?:@\w++)*+\\[^\s<>\"|]*[\w$]")
 _KINDS = {"url": Kind.NAVIGATION, "iconfile": Kind.IMAGE}
 
 
@@ -20,7 +25,7 @@ def read(content: Content, context: ReadContext) -> Document:
         return context.document("webloc", [context.link(_address_in(content))])
     text = context.decode(content)
     links = []
-    for setting in _SETTING.finditer(text.utf8):
+    for setting in (_LIBRARY_SETTING if text.utf8.lstrip()[:1] == b"<" else _SETTING).finditer(text.utf8):
         name = setting[1].decode().lower()
         if name == "url" or not re.match(rb"[A-Za-z]:\\|%", setting[2]):
             role = Role(_KINDS.get(name, Kind.METADATA), "", name, (_escape,))
@@ -29,6 +34,12 @@ def read(content: Content, context: ReadContext) -> Document:
     if not links:
         raise FormatError("the shortcut has no line that begins with URL=")
     return context.document("shortcut", links, text)
+
+
+def typed_shares(text: str, known: list[Link], context: ReadContext) -> list[Link]:
+    """Return the shares that are typed in a message, of which Outlook makes links."""
+    seen = {link.raw for link in known}
+    return [context.link(path) for path in dict.fromkeys(_TYPED_SHARE.findall(text)) if path not in seen]
 
 
 def _address_in(data: bytes) -> str:

@@ -6,6 +6,7 @@ import tarfile
 from linksift.errors import FormatError
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.loader import embedded_links
+from linksift.formats.registry import MACOS_NOTES
 from linksift.model import Document, Link
 from linksift.model.resource import Resource
 
@@ -32,12 +33,12 @@ def read(content: Content, context: ReadContext) -> Document:
 
 def _member_links(archive: tarfile.TarFile, member: tarfile.TarInfo, context: ReadContext) -> list[Link]:
     name = member.name.removeprefix("./")
-    # macOS keeps a file's attributes in a twin that begins with `._`.
-    if not (member.isfile() and member.size) or (name.rpartition("/")[2].startswith("._") and member.size < 4096):
+    if not (member.isfile() and member.size):
         return []
     with context.at(name).tolerating():
         context.check_size(member.size)  # A sparse file may claim any size.
         context.spend(member.size)
         file = archive.extractfile(member)
-        return embedded_links(Resource(file.read() if file else b"", name=name), context, name)
+        data = file.read() if file else b""
+        return [] if data.startswith(MACOS_NOTES) else embedded_links(Resource(data, name=name), context, name)
     return []

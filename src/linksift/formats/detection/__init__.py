@@ -23,7 +23,7 @@ _SIGNATURES: dict[str, tuple[bytes, ...]] = {
     "a TIFF image": (b"II*\0", b"MM\0*"),
     "a bitmap image": (b"BM",),
     "a Photoshop image": (b"8BPS",),
-    "a Windows metafile image": (b"\xd7\xcd\xc6\x9a",),
+    "a Windows metafile image": (b"\xd7\xcd\xc6\x9a", b"\1\0\x09\0\0\3"),
     "an icon": (b"\0\0\1\0", b"\0\0\2\0", b"icns"),
     "a font": (b"wOFF", b"wOF2", b"OTTO", b"ttcf", b"\0\1\0\0\0"),
     "an audio file": (b"ID3", b"fLaC", b"MThd", b"FORM", b"\xff\xfb", b"\xff\xf3", b"\xff\xf2", b"\xff\xf1"),
@@ -43,6 +43,7 @@ _INNER_SIGNATURES = (
     (4, (b"ftypavif", b"ftypheic", b"ftypheix", b"ftypmif1"), "an image"),
     (4, (b"ftypM4A", b"ftypM4B"), "an audio file"),
     (4, (b"ftyp", b"moov"), "a video"),
+    (40, (b" EMF",), "a Windows metafile image"),
     (34, (b"LP\0",), "a font"),
 )
 _INNER_ARCHIVES = ((60, (b"BOOKMOBI",), "a Kindle book"),)
@@ -112,6 +113,17 @@ def detect(head: bytes, name: str | None = None, media_type: str | None = None) 
 def is_picture(head: bytes) -> bool:
     """Tell whether a file is a picture of a kind that is searched for QR codes."""
     return binary_kind(head) in _SEARCHED_PICTURES or head.startswith(b"ftypavif", 4)
+
+
+def markup_format(head: bytes) -> str | None:
+    """Return `html` or `xml` if a file is that by its content alone."""
+    try:
+        format = known_format(head, None, None) or guess(head)
+    except UnsupportedFormatError:
+        return None
+    if format in ("text", "markdown") and (b"<script" in _as_utf8(head).lower() or sniff.has_html(_as_utf8(head))):
+        return "html"
+    return format if format in ("html", "xml") else None
 
 
 def guess(head: bytes) -> str:

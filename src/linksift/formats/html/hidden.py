@@ -9,10 +9,12 @@ from urllib.parse import unquote_to_bytes
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from linksift.formats.context import ReadContext
+from linksift.formats.disguises import name_disguise
 from linksift.formats.javascript import UNKNOWN, Effect, Scripts, runs_by_itself
 from linksift.formats.loader import embedded_links
+from linksift.formats.shortcuts import typed_shares
 from linksift.model import Kind, Link
-from linksift.model.link import PASSWORD, set_rel
+from linksift.model.link import ATTACHMENT, PASSWORD, set_rel
 from linksift.model.resource import Resource
 from linksift.urls.resolver import parse_url
 
@@ -22,8 +24,10 @@ _SCRIPT_TYPE = re.compile(r"(?i)\s*(?:module|.*(?:java|ecma|j)script.*)?\s*")
 _WHOLE_HOST = re.compile(r"(?i)\s*(?:https?:)?//[^/?#\0]+\.[a-z]{2,}(?::\d+)?(?:[/?#]|\0|\Z)")
 _TELLING = re.compile(r"location(?:\.href)?\s*=[^=]|location\.(?:replace|assign)|atob|unescape|fromCharCode|\\x6")
 _FRAMES = (Kind.FRAME, Kind.OBJECT, Kind.NAVIGATION, Kind.REDIRECT)
+_CONTROLS = "a[href]:not([href^='#'], [href='']), input:not([type=hidden i]), button"
 _LEAST_TEXT = 500
-"""A page with fewer letters has nothing to do but run its script."""
+"""A page with fewer letters may have nothing to do but run its script."""
+_NO_TEXT = 60
 
 
 def more_links(utf8: bytes, links: list[Link], context: ReadContext) -> list[Link]:
@@ -33,11 +37,14 @@ def more_links(utf8: bytes, links: list[Link], context: ReadContext) -> list[Lin
     for comment in _CONDITIONAL.findall(markup):
         if re.search(r"(?i)href|src|action|url\(", comment):
             found += _inner_links(comment, "Outlook only", context)
-    if re.search(r"(?i)script|\bon[a-z]+\s*=|password|<v:", markup):
+    if re.search(r"(?i)script|\bon[a-z]+\s*=|<input|<v:|download|\\\\", markup):
         tree = LexborHTMLParser(markup)
         found += _drawn_links(tree, context)
         found += _password_forms(tree, links, context)
+        found += _downloads(tree, context)
         found += _script_links(tree, context)
+        if context.info.in_message:
+            found += typed_shares(tree.text(separator=" ") or "", links, context)
     return found
 
 
@@ -79,7 +86,8 @@ def _drawn_links(tree: LexborHTMLParser, context: ReadContext) -> Iterator[Link]
 
 def _password_forms(tree: LexborHTMLParser, links: list[Link], context: ReadContext) -> Iterator[Link]:
     fields = tree.css("input[type=password i], input[style*=text-security i]")
-    actions = {_value(_form_of(field, tree), "action") for field in fields}
+    first = tree.css_first("form")
+    actions = {_value(_form_around(field) or first or field, "action") for field in fields}
     for link in links:
         if link.element == "form" and link.raw.strip() in actions:
             set_rel(link, (PASSWORD,))
@@ -88,29 +96,48 @@ def _password_forms(tree: LexborHTMLParser, links: list[Link], context: ReadCont
         yield context.link(action, kind=Kind.FORM, element="form", attribute="action", rel=(PASSWORD,))
 
 
-def _form_of(field: LexborNode, tree: LexborHTMLParser) -> LexborNode:
+def _form_around(field: LexborNode) -> LexborNode | None:
     node: LexborNode | None = field
     while node and node.tag != "form":
         node = node.parent
-    return node or tree.css_first("form") or field
+    return node
+
+
+def _downloads(tree: LexborHTMLParser, context: ReadContext) -> Iterator[Link]:
+    for name in dict.fromkeys(_value(node, "download") for node in tree.css("a[download]")):
+        if how := name_disguise(name):
+            yield context.link(name, text=f"offers a file that {how}", kind=Kind.OBJECT, element=ATTACHMENT)
 
 
 def _script_links(tree: LexborHTMLParser, context: ReadContext) -> list[Link]:
-    scripts = Scripts()
+    scripts = Scripts({"click": _only(tree, "a", "href"), "submit": _only(tree, "form", "action")})
+    fetches = tree.css_first("script[src]:not([src^='data:'])")
     sources = sorted(_sources(tree), key=lambda each: each[2])
     tree.strip_tags(["script", "style", "noscript", "template"])
-    is_bare = len("".join((tree.text() or "").split())) < _LEAST_TEXT
+    letters = len("".join((tree.text() or "").split()))
+    is_bare = letters < _LEAST_TEXT
     for source, by_itself, _ in sources:
         # Reading all the scripts of a real page would take a fifth of a second.
         if is_bare or context.info.in_message or _TELLING.search(source):
             scripts.add(source, by_itself=by_itself)
     links = [link for effect in dict.fromkeys(scripts.effects) for link in effect_links(effect, is_bare, context)]
     # Of a page that is all script, nothing has been looked at unless the script was understood.
-    is_all_script = is_bare and not tree.css_first("a[href], form, input, button") and any(each[1] for each in sources)
-    is_opaque = not scripts.is_whole or any(each.what == "hides" and each.by_itself for each in scripts.effects)
+    is_all_script = (
+        (fetches or letters < _NO_TEXT) and not tree.css_first(_CONTROLS) and any(each[1] for each in sources)
+    )
+    is_opaque = not scripts.is_whole or any(
+        each.by_itself and (each.what == "hides" or (each[:2] == ("writes", UNKNOWN) and context.info.in_message))
+        for each in scripts.effects
+    )
     if not links and is_bare and (is_opaque or (is_all_script and context.info.in_message)):
         context.note("it shows little but what its scripts make, and those could not be worked out")
     return links
+
+
+def _only(tree: LexborHTMLParser, tag: str, attribute: str) -> str:
+    """Return the one address that such elements have; nothing if they have none, and `UNKNOWN` if they differ."""
+    urls = {url for node in tree.css(tag) if parse_url(url := _value(node, attribute))}
+    return UNKNOWN if len(urls) > 1 else "".join(urls)
 
 
 def _sources(tree: LexborHTMLParser) -> Iterator[tuple[str, bool, bool]]:
@@ -136,7 +163,7 @@ def effect_links(effect: Effect, is_bare: bool, context: ReadContext) -> list[Li
     known = effect.text.partition(UNKNOWN)[0]
     url = known if _WHOLE_HOST.match(effect.text) or (known == effect.text and parse_url(known)) else ""
     is_hidden = not url and UNKNOWN in effect.text and not known.lstrip().startswith(("/", "#", "?", "."))
-    is_meant = is_bare or effect.is_encoded or (effect.is_certain and bool(url))
+    is_meant = is_bare or effect.is_encoded or (effect.is_certain and (bool(url) or context.info.in_message))
     if effect.what == "goes" and effect.by_itself and is_meant and (url or is_hidden):
         return [context.link(url, kind=Kind.REDIRECT, element="script")]
     return [context.link(url, element="script")] if url else []

@@ -13,19 +13,22 @@ from linksift.formats.html import reader as html
 from linksift.formats.loader import embedded_links
 from linksift.formats.mail.mime import Entity, decode_words, signed_content, uuencoded_files
 from linksift.formats.registry import TNEF_MAGIC
+from linksift.formats.shortcuts import typed_shares
 from linksift.formats.values import with_typed_addresses, without_namespaces
 from linksift.model import Link
 from linksift.model.resource import Resource
 from linksift.urls.resolver import parse_url
 
 _MAX_MULTIPART_DEPTH = 50
-_MESSAGES = ("message/rfc822", "message/global", "message/news", "text/rfc822-headers", "multipart/signed")
+_MESSAGES = ("message/rfc822", "message/global", "message/news", "multipart/signed")
+_HEADERS = ("text/rfc822-headers", "message/global-headers")
 _SMIME = ("application/pkcs7-mime", "application/x-pkcs7-mime")
 _PGP = ("multipart/encrypted", "application/pgp-encrypted")
 _SIGNATURES = ("application/pgp-signature", "application/pgp-keys", "application/pkcs7-signature")
 _WITHOUT_LINKS = (*_SIGNATURES, "application/x-pkcs7-signature", "application/applefile", "audio/", "video/", "font/")
 _THOROUGH = ("hidden", "qr")
 _PROTECTED_MAGIC = b"\x76\xe8\x04\x60\xc4\x11\xe3\x86"
+_SIGNED_DATA = b"\x2a\x86\x48\x86\xf7\x0d\x01\x07\x02"
 _UNNAMED = {
     "text/plain": "text body",
     "text/html": "html body",
@@ -149,8 +152,12 @@ def attachment_links(
             return []
     if data.startswith(_PROTECTED_MAGIC):
         raise FormatError("the message is encrypted with Microsoft's rights management")
-    if content_type in _PGP:
+    if content_type in _PGP or data[:1024].lstrip().startswith(b"-----BEGIN PGP MESSAGE-----"):
         raise _pgp_error()
+    if name.lower().endswith(".p7s") and _SIGNED_DATA in data[:20]:
+        return []
+    if content_type in _HEADERS:  # A bounce returns them without the body that they describe.
+        return embedded_links(Resource(re.sub(rb"(?im)^(?=content-)", b"X-", data), format="mail"), context)
     if content_type in _MESSAGES:
         return embedded_links(Resource(data, format="mail"), context)
     if content_type in _SMIME or name.lower().endswith(".p7m"):
@@ -183,6 +190,8 @@ def plain_links(body: str, context: ReadContext) -> list[Link]:
     if _HTML_OPENING.match(body) and body.rstrip().endswith(">"):
         return html_links(body, None, context)
     links = text.links_in(body, context)
+    if "hidden" in context.options.include:
+        links += typed_shares(body, links, context)
     with context.tolerating():
         for name, file in uuencoded_files(body.encode()):
             links += embedded_links(Resource(file, name=name), context, name)

@@ -8,12 +8,15 @@ from linksift.formats import text
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.encodings import marked_encoding
 from linksift.formats.html import reader as html
+from linksift.formats.loader import embedded_links
 from linksift.formats.office import ole_objects
 from linksift.formats.rtf.parser import Passage, joined, parse
 from linksift.formats.values import hyperlink, hyperlink_base
 from linksift.model import Document, Link
+from linksift.model.resource import Resource
 
 _OPENING = re.compile(rb"\s*(?=\{\\rt)")
+_PICTURE = re.compile(rb"(?is)\\(?:png|jpeg)blip.{0,1000}?[\s}]((?:89504e47|ffd8ff)[0-9a-f\s]++)")
 
 
 def read(content: Content, context: ReadContext) -> Document:
@@ -36,6 +39,10 @@ def read(content: Content, context: ReadContext) -> Document:
         links = html.read(joined(contents.html), context).links
     else:
         links = [link for passage in contents.passages for link in _links_of(passage, context.at(passage.name))]
+    if "qr" in context.options.include:
+        for number, picture in enumerate(_PICTURE.finditer(data), 1):
+            digits = b"".join(picture[1].split()).decode()
+            links += embedded_links(Resource(bytes.fromhex(digits[: len(digits) & ~1])), context, f"picture {number}")
     document = context.document("rtf", links)
     document.title, document.meta = meta.get("title", ""), meta
     return document

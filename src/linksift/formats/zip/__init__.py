@@ -6,14 +6,12 @@ from linksift.errors import FormatError
 from linksift.formats.compression import GZIP_MAGIC
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.detection import HEAD_SIZE, detect, is_picture
+from linksift.formats.disguises import is_runnable
 from linksift.formats.loader import embedded_links
-from linksift.formats.registry import BY_MEDIA_TYPE, FORMATS, reader_for
+from linksift.formats.registry import BY_MEDIA_TYPE, FORMATS, MACOS_NOTES, OLE_MAGIC, reader_for
 from linksift.formats.zip.archive import Archive
 from linksift.model import Document, Link
 from linksift.model.resource import Resource
-
-_RESOURCE_FORKS = "__MACOSX/"
-_FOLDER_NOTES = (".DS_Store", "Thumbs.db")
 
 
 def read(content: Content, context: ReadContext) -> Document:
@@ -24,10 +22,12 @@ def read(content: Content, context: ReadContext) -> Document:
     if format := _packaged_format(archive):
         document = reader_for(format).read(content, context)
         document.links += _picture_links(archive, context) if "qr" in context.options.include else []
+        if "hidden" in context.options.include and format != "epub":
+            document.links += _stowaway_links(archive, document.links, context)
         return document
     links: list[Link] = []
     for name, member in archive.members:
-        if not (name.startswith(_RESOURCE_FORKS) or name.endswith(_FOLDER_NOTES)):
+        if "hidden" in context.options.include or not name.startswith("__MACOSX/"):
             links += member_links(archive, member, name, context)
     return context.document("zip", links)
 
@@ -39,6 +39,8 @@ def member_links(
     name = member if isinstance(member, str) else member.filename
     with context.at(part).tolerating():
         head = archive.head(member, HEAD_SIZE)
+        if head.startswith(MACOS_NOTES) or (name.endswith("Thumbs.db") and head.startswith(OLE_MAGIC)):
+            return []
         if not head.startswith(GZIP_MAGIC) and context.options.include.isdisjoint(("hidden", "qr")):
             detect(head, name, content_type)
         return embedded_links(Resource(archive.read(member), name=name, media_type=content_type), context, part)
@@ -52,6 +54,13 @@ def _picture_links(archive: Archive, context: ReadContext) -> list[Link]:
             if "thumbnail" not in name.lower() and is_picture(archive.head(member, HEAD_SIZE)):
                 links += member_links(archive, member, name, context)
     return links
+
+
+def _stowaway_links(archive: Archive, known: list[Link], context: ReadContext) -> list[Link]:
+    """An archive can pose as an Office file, whose reader would pass over the pages and programs in it."""
+    parts = {link.part for link in known}
+    members = [each for each in archive.members if is_runnable(each[0]) and context.at(each[0]).part not in parts]
+    return [link for name, member in members for link in member_links(archive, member, name, context)]
 
 
 def _packaged_format(archive: Archive) -> str | None:
