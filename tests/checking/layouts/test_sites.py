@@ -19,11 +19,11 @@ def repository(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def statuses(files, sources=".", **options):
+def statuses(files, sources=".", unread=(), **options):
     """The status of each link, by how it is written."""
     write_files(".", files)
     report = check_sources(sources, offline=True, **options)
-    assert not report.problems
+    assert [problem.source for problem in report.problems] == list(unread)
     return {link.raw: result.status.value for result in report.results for link in result.places}
 
 
@@ -179,7 +179,7 @@ def test_a_built_site():
         + '<svg><use href="icons.svg#pot"/><use href="icons.svg#cup"/>',
     }
     more = {"icons.svg#pot": "ok", "icons.svg#cup": "dead", "green.txt": "ok", "menu.js": "dead"}
-    assert statuses(files) == links | more | {"/menu.js": "ok", "teas/": "skipped"}
+    assert statuses(files, unread=["./app.html"]) == links | more | {"/menu.js": "ok", "teas/": "skipped"}
 
 
 def test_excluded_paths_and_remapped_links():
