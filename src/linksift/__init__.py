@@ -11,7 +11,7 @@ from linksift.errors import (
     SourceError,
     UnsupportedFormatError,
 )
-from linksift.formats.extraction import extract, parse
+from linksift.formats.extraction import extract, extract_many, parse
 from linksift.lazy import import_named as _import_named
 from linksift.limits import Limits
 from linksift.model import Document, Kind, Link
@@ -43,8 +43,8 @@ __all__ = [
     "AuditReport", "CheckReport", "CheckResult", "CleanReport", "CleanedFile", "Document", "Finding", "FormatError",
     "Kind", "LimitError", "Limits", "Link", "LinksiftError", "Load", "OptionError", "Page", "Problem", "RewriteError",
     "SourceError", "Status", "Summary", "Totals", "UnsupportedFormatError", "WeightReport", "audit", "audit_sources",
-    "check", "check_sources", "clean_sources", "crawl", "extract", "extract_to_parquet", "group", "linkify", "parse",
-    "read", "rewrite", "select", "strip_tracking", "summarize", "unwrap", "weigh",
+    "check", "check_sources", "clean_sources", "crawl", "extract", "extract_many", "extract_to_parquet", "group",
+    "linkify", "parse", "read", "rewrite", "select", "strip_tracking", "summarize", "unwrap", "weigh",
 ]  # fmt: skip
 
 # Loaded on first use, so that extracting links never waits for the network or table libraries.

@@ -6,7 +6,7 @@ import pytest
 from linksift import OptionError
 from linksift.editing.cleaning import Cleaning, clean
 from linksift.editing.rewriting import Editable
-from linksift.formats.extraction import resource_of
+from linksift.formats.extractor import Extractor
 from linksift.formats.options import Options
 from linksift.formats.registry import FORMATS
 
@@ -24,7 +24,7 @@ GRID = f"+{'-' * 33}+---+\n| {{}} | b |\n+{'-' * 33}+---+\n"
 
 
 def run(document, cleaning=USUAL, format="text", base=None, encoding=None):
-    return clean(Editable(resource_of(document, format, base, encoding), Options()), cleaning)
+    return clean(Editable(Extractor(format, base, encoding, Options()).resource(document), Options()), cleaning)
 
 
 def rewrite(document, cleaning, **options):

@@ -4,7 +4,8 @@ import click
 
 from linksift.cli.console import Console, write_document
 from linksift.cli.options import size_options, sources_argument, text_options
-from linksift.editing.linking import FORMATS, AnchorMaker
+from linksift.editing.anchors import AnchorMaker
+from linksift.editing.linking import FORMATS
 from linksift.formats.options import make_options
 from linksift.jobs.linkify import run_linkify
 from linksift.limits import Limits

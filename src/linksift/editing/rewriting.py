@@ -12,7 +12,7 @@ from linksift.editing.splicing import Spliced
 from linksift.errors import LinksiftError, RewriteError, UnsupportedFormatError
 from linksift.formats.compression import GZIP_MAGIC, gunzip
 from linksift.formats.context import ReadContext
-from linksift.formats.extraction import resource_of
+from linksift.formats.extractor import extractor_for
 from linksift.formats.loader import load
 from linksift.formats.options import Options, make_options
 from linksift.formats.registry import FORMATS
@@ -60,7 +60,7 @@ def rewrite(
     if not isinstance(data, str | bytes):
         raise TypeError(f"a document to rewrite is str or bytes, not {type(data).__name__}")
     options = make_options(include, bare_domains, join_lines, schemes, limits)
-    file = Editable[AnyStr](resource_of(data, format, base, encoding), options)
+    file = Editable[AnyStr](extractor_for(format, base, encoding, options).resource(data), options)
     wanted = (replacement_for(link, change(link), file.document.encoding) for link in file.document.links)
     content, _, left = file.edited(filter(None, wanted))
     if left:

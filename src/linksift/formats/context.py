@@ -49,8 +49,8 @@ class ReadContext:
         self.source = source
         self.page = self.base = page
         self.encoding = encoding
-        self.info = info or DocumentInfo()
-        self.tally = tally or Tally()
+        self.info = DocumentInfo() if info is None else info
+        self.tally = Tally() if tally is None else tally
         self.part = ""
         self.depth = 0
         self.packed = False
@@ -73,7 +73,16 @@ class ReadContext:
 
     def place(self, text: Text, markup: Markup = PLAIN) -> Place:
         """Return the place for links that are found in `text`."""
-        return Place(text, self.source, self.part, self.page, self.packed, self.info, markup)
+        place = Place.__new__(Place)
+        return place.begin(text, self.source, self.part, self.page, self.packed, self.info, markup, ())
+
+    def place_at(self, text: Text, part: str) -> Place:
+        """Return what `at(part).place(text)` does, at less cost."""
+        place = Place.__new__(Place)
+        return place.begin(text, self.source, self._part_at(part), self.page, self.packed, self.info, PLAIN, ())
+
+    def _part_at(self, part: str) -> str:
+        return f"{self.part}/{part}" if self.part and part else self.part or part
 
     def link(
         self,
@@ -98,18 +107,18 @@ class ReadContext:
         return Document(
             source=self.source,
             format=format,
-            encoding=text.encoding if text else None,
+            encoding=None if text is None else text.encoding,
             page=self.page,
             base=self.base,
             links=links,
             problems=self.tally.problems,
         )
 
-    def at(self, part: str = "", *, packed: bool = False, base: str | None = None) -> "ReadContext":
+    def at(self, part: str = "", packed: bool = False, base: str | None = None) -> "ReadContext":
         """Return the context for a place in this document: `page 3`, or a stretch with its own parsed `base`."""
         inner = ReadContext(self.options, self.source, self.page, None, self.info, self.tally)
         inner.base = base or self.base
-        inner.part = f"{self.part}/{part}" if self.part and part else self.part or part
+        inner.part = self._part_at(part)
         inner.packed = self.packed or packed
         inner.depth = self.depth
         return inner

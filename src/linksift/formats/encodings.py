@@ -10,6 +10,7 @@ from linksift import lazy
 from linksift.lazy import importing
 from linksift.limits import MIB
 from linksift.model.text import CharacterText, Text, is_utf8, widen
+from linksift.native import search
 
 Declared = Callable[[bytes], str | None]
 """Returns the label that a document gives for its own encoding, such as `<meta charset>`."""
@@ -84,7 +85,7 @@ def codec_for(encoding: str) -> codecs.CodecInfo:
 
 def marked_encoding(data: bytes) -> tuple[str | None, int]:
     """Return the encoding that a byte order mark gives, and the mark's length."""
-    if data.startswith(_ANY_MARK):
+    if not 0 < search.byte_at(data, 0, 1) < 0xEF and data.startswith(_ANY_MARK):
         for encoding, mark in _MARKS.items():
             if data.startswith(mark):
                 return encoding, len(mark)
@@ -93,7 +94,7 @@ def marked_encoding(data: bytes) -> tuple[str | None, int]:
 
 def wide_encoding(data: bytes) -> str | None:
     """Return the encoding if the detector finds UTF-16 or UTF-32 without a mark. Other text has no zero bytes."""
-    if data.find(0, 0, 64) < 0:
+    if search.find(data, 0, 64, 0) == min(len(data), 64):
         return None
     head = data[:1024]
     encoding = _detect(head)
@@ -142,7 +143,7 @@ def decode(data: str | bytes, given: str | None = None, declared: Declared | Non
     """Return a whole document as `Text`, without its byte order mark."""
     if isinstance(data, str):
         skipped = int(data.startswith("\ufeff"))
-        return CharacterText(_to_utf8(data[skipped:]), None, skipped)
+        return CharacterText(_to_utf8(data[1:] if skipped else data), None, skipped)
     skipped = marked_encoding(data)[1]
     return decode_piece(data[skipped:], choose_encoding(data, given, declared), skipped)
 

@@ -3,8 +3,8 @@
 from linksift.errors import FormatError
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.office.xml_stream import attribute, elements
-from linksift.formats.values import is_url, prose_links, with_typed_addresses, without_namespaces
-from linksift.formats.xml.vocabulary import is_identifier, kind_of_media
+from linksift.formats.values import is_identifier, is_url, prose_links, with_typed_addresses, without_namespaces
+from linksift.formats.xml.vocabulary import kind_of_media
 from linksift.formats.zip import member_links
 from linksift.formats.zip.archive import Archive
 from linksift.model import Document, Kind, Link
@@ -55,7 +55,7 @@ class _Book:
     def _describe(self, element: str, text: str, context: ReadContext) -> None:
         if element in _METADATA and text:
             self.meta.setdefault(element, text)
-        self.links += [link for link in prose_links(text, context, element) if not is_identifier(link.raw)]
+        self.links += [link for link in prose_links(text, context, element) if not is_identifier(link.raw.encode())]
 
 
 def read(content: Content, context: ReadContext) -> Document:

@@ -1,13 +1,12 @@
-"""`extract` and `parse`: the links of a document that is in memory."""
+"""`extract`, `extract_many` and `parse`: the links of documents that are in memory."""
 
 from collections.abc import Iterable
 
+from linksift.formats.extractor import extractor_for
 from linksift.formats.loader import load
-from linksift.formats.options import known_encoding, make_options, page_address
-from linksift.formats.registry import format_named
+from linksift.formats.options import make_options
 from linksift.limits import DEFAULT_LIMITS, Limits
 from linksift.model import Document, Link
-from linksift.model.resource import Resource
 
 
 def extract(
@@ -42,7 +41,34 @@ def extract(
         LinksiftError: The document cannot be read, or an option is wrong.
     """
     options = make_options(include, bare_domains, join_lines, schemes, limits)
-    return load(resource_of(data, format, base, encoding), options, None, True).links
+    return extractor_for(format, base, encoding, options).links(data)
+
+
+def extract_many(
+    texts: Iterable[str | bytes | float | None],
+    *,
+    format: str | None = None,
+    base: str | None = None,
+    encoding: str | None = None,
+    include: Iterable[str] = (),
+    bare_domains: str = "likely",
+    join_lines: bool = False,
+    schemes: Iterable[str] = (),
+    limits: Limits = DEFAULT_LIMITS,
+) -> list[list[Link]]:
+    """Return what `extract` gives for each of many documents, such as a column of a data frame.
+
+    >>> [len(links) for links in extract_many(["See example.com.", None, "No link."], format="text")]
+    [1, 0, 0]
+
+    A missing value (None, NaN or pandas' `NA`) has no links. An error names the document as `texts[3]`.
+    """
+    if isinstance(texts, str | bytes | bytearray | memoryview):
+        raise TypeError("extract_many takes many documents; linksift.extract takes one")
+    if hasattr(texts, "columns") and not hasattr(texts, "dtype"):
+        raise TypeError('extract_many takes one column, such as frame["text"], not a whole table')
+    options = make_options(include, bare_domains, join_lines, schemes, limits)
+    return extractor_for(format, base, encoding, options).links_of_each(texts)
 
 
 def parse(
@@ -59,20 +85,4 @@ def parse(
 ) -> Document:
     """Like `extract`, but return the `Document`: its links, title, metadata and problems."""
     options = make_options(include, bare_domains, join_lines, schemes, limits)
-    return load(resource_of(data, format, base, encoding), options)
-
-
-def resource_of(data: str | bytes, format: str | None, base: str | None, encoding: str | None) -> Resource:
-    """Check the user's arguments, and return them as a resource."""
-    if type(data) is not bytes and not isinstance(data, str):
-        if not isinstance(data, bytes | bytearray | memoryview):
-            kind = type(data).__name__
-            raise TypeError(f"a document is str or bytes, not {kind}; linksift.read takes paths and files")
-        data = bytes(data)
-    return Resource(
-        data,
-        None,
-        None if base is None else page_address(base),
-        None if format is None else format_named(format),
-        None if encoding is None else known_encoding(encoding),
-    )
+    return load(extractor_for(format, base, encoding, options).resource(data), options)

@@ -100,7 +100,7 @@ def _disguises(resource: Resource, context: ReadContext) -> list[Link]:
 
 
 def _load(resource: Resource, context: ReadContext, wanted: Wanted | None) -> Document:
-    content = cast(Content, resource.content)
+    content: Content = resource.content  # type: ignore[assignment]
     context.check_size(len(content.utf8 if isinstance(content, Text) else content))
     while isinstance(content, bytes) and content.startswith(GZIP_MAGIC):
         content = context.unpack(gunzip(io.BytesIO(content), context.options.limits).read)

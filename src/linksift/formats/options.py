@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from linksift.errors import OptionError
@@ -41,18 +42,26 @@ def make_options(
         return DEFAULT_OPTIONS
     if not isinstance(limits, Limits):
         raise OptionError(f"limits must be a linksift.Limits, not {limits!r}")
-    places = frozenset(one_of("include", name, INCLUDES) for name in as_names(include))
-    if "qr" in places:
+    options = _checked(
+        as_names(include),
+        one_of("bare_domains", bare_domains, BARE_DOMAINS),
+        bool(join_lines),
+        as_names(schemes),
+        limits,
+    )
+    if "qr" in options.include:
         with importing("qr", "the search for QR codes"):
             import PIL  # noqa: F401
             import zxingcpp  # noqa: F401
-    return Options(
-        places,
-        one_of("bare_domains", bare_domains, BARE_DOMAINS),
-        bool(join_lines),
-        frozenset(_scheme(name) for name in as_names(schemes)),
-        limits,
-    )
+    return options
+
+
+@lru_cache(maxsize=64)
+def _checked(
+    include: tuple[str, ...], bare_domains: str, join_lines: bool, schemes: tuple[str, ...], limits: Limits
+) -> Options:
+    places = frozenset(one_of("include", name, INCLUDES) for name in include)
+    return Options(places, bare_domains, join_lines, frozenset(map(_scheme, schemes)), limits)
 
 
 def as_names(names: Iterable[str]) -> tuple[str, ...]:

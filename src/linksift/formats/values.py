@@ -8,31 +8,116 @@ from linksift.formats import text as prose
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.detection.sniff import has_html
 from linksift.formats.registry import reader_for
-from linksift.model import Kind, Link
-from linksift.model.link import new_link, set_text, set_url
-from linksift.model.place import Role
+from linksift.model import Kind
+from linksift.model.link import Link, new_link, set_text, set_text_span, set_url
+from linksift.model.place import Place, Role
 from linksift.model.text import Text
-from linksift.urls.resolver import parse_url, trim
+from linksift.native import search
+from linksift.native.classes import CONTROLS_AND_SPACE, DIGITS, LETTERS, all_but, class_table
+from linksift.urls.resolver import Resolver, parse_url, trim
 
 # Every address has one of these, and most words, numbers and dates have none.
-_HINT = r"[.:@\[](?:[^\s\d]|(?<=[A-Za-z].)\d|(?<=@)\d|\d+\.\d)"
-may_hold_link = re.compile(_HINT).search
-may_hold_link_when_unescaped = re.compile(rf"{_HINT}|[&\\]|=[\"'\w]".encode()).search
-"""For bytes that may be escaped, and may be markup with relative links."""
+_HINT = lazy.pattern(r"[.:@\[](?:[^\s\d]|(?<=[A-Za-z].)\d|(?<=@)\d|\d+\.\d)")
 
-_URL = lazy.pattern(rb"""(?:[A-Za-z][A-Za-z0-9+.-]+://|mailto:|tel:)[^\0- "<>{}|\\]+""")
+LETTER, DIGIT, SPACE, IN_SCHEME, IN_URL, NO_MARK, BEGINS_VALUE = 1, 2, 4, 8, 16, 32, 64
+_CLASSES = class_table(
+    {
+        LETTER: LETTERS,
+        DIGIT: DIGITS,
+        SPACE: b" \t\n\r\f\v",
+        IN_SCHEME: LETTERS + DIGITS + b"+.-",
+        IN_URL: all_but(CONTROLS_AND_SPACE + b'"<>{}|\\'),
+        NO_MARK: all_but(b".:@[&\\="),
+        BEGINS_VALUE: LETTERS + DIGITS + b"_\"'",
+    }
+)
+
 _LIST_OF_URLS = lazy.pattern(rb"[^?#]*?[,;]\w+://")
 
 _SCHEMELESS_START = lazy.pattern(r"[\w.+@-]{1,320}+(?::\d{1,5})?(?:/|(?=[?#])|\Z)")
+
+# Namespaces that turn up as values in documents which do not declare them.
+_VOCABULARIES = (
+    "http://schemas.",
+    "http://ns.adobe.com/",
+    "http://purl.org/dc/",
+    "http://purl.org/rss/",
+    "http://purl.oclc.org/ooxml/",
+    "http://xmlns.com/",
+    "http://json-schema.org/draft",
+    "https://json-schema.org/draft",
+    "http://www.sitemaps.org/schemas/",
+    "http://www.idpf.org/2007/",
+    "http://www.idpf.org/epub/vocab/",
+    *(f"http://www.w3.org/{path}" for path in ("1999/xhtml", "1999/xlink", "1999/XSL/", "1999/02/22-rdf-syntax-ns")),
+    *(f"http://www.w3.org/{path}" for path in ("2000/svg", "2000/01/rdf-schema", "2000/09/xmldsig", "2001/XMLSchema")),
+    *(f"http://www.w3.org/{path}" for path in ("2002/07/owl", "2005/Atom", "XML/1998/namespace", "ns/")),
+)
+_VOCABULARY_HOSTS = search.name_table(
+    {uri.split("/")[2].removeprefix("www.").partition(".")[0]: 1 for uri in _VOCABULARIES}
+)
 
 _MAX_PATH = 300
 MAX_DEPTH = 1000
 """How deep elements and arrays may nest before their nesting is no longer followed."""
 
 
+def may_hold_link(value: str) -> bool:
+    """Rule out most values quickly."""
+    return _HINT.search(value) is not None
+
+
+def may_hold_link_when_unescaped(data: bytes, at: int, end: int) -> bool:
+    """Like `may_hold_link`, for bytes that may be escaped, and may be markup with relative links."""
+    while (at := search.skip(data, at, end, _CLASSES, NO_MARK)) < end:
+        mark = search.byte_at(data, at, end)
+        at += 1
+        if mark == ord("&") or mark == ord("\\"):
+            return True
+        if mark == ord("="):
+            if _is(data, at, end, BEGINS_VALUE):
+                return True
+        elif _is(data, at, end, DIGIT):
+            dot = search.skip(data, at, end, _CLASSES, DIGIT)
+            is_dotted = search.byte_at(data, dot, end) == ord(".") and _is(data, dot + 1, end, DIGIT)
+            if is_dotted or mark == ord("@") or _is(data, at - 2, end, LETTER):
+                return True
+        elif at < end and not _is(data, at, end, SPACE):
+            return True
+    return False
+
+
+def _is(data: bytes, at: int, end: int, mask: int) -> bool:
+    byte = search.byte_at(data, at, end)
+    return byte >= 0 and search.byte_at(_CLASSES, byte, 256) & mask != 0
+
+
 def is_url(value: bytes) -> bool:
     """Tell whether a value is one absolute URL and nothing else, so that no guess at its end is needed."""
-    return bool(_URL.fullmatch(value)) and not (value.count(b"://") > 1 and _LIST_OF_URLS.match(value))
+    size = len(value)
+    colon = search.skip(value, 0, size, _CLASSES, IN_SCHEME)
+    if search.starts_exactly(value, 0, size, b"mailto:") or search.starts_exactly(value, 0, size, b"tel:"):
+        rest = colon + 1
+    elif colon > 1 and _is(value, 0, size, LETTER) and search.starts_exactly(value, colon, size, b"://"):
+        rest = colon + 3
+    else:
+        return False
+    if size == rest or search.skip(value, rest, size, _CLASSES, IN_URL) < size:
+        return False
+    if search.find_pair(value, rest, size, ord(":"), ord("/"), ord("/")) == size:
+        return True
+    return not (value.count(b"://") > 1 and _LIST_OF_URLS.match(value))
+
+
+def is_identifier(uri: bytes) -> bool:
+    """Tell whether a URI is a well-known namespace or schema, or a term in one."""
+    size = len(uri)
+    host = search.find(uri, 0, size, ord("/")) + 2
+    if search.starts_exactly(uri, host, size, b"www."):
+        host += 4
+    if not search.look_up(uri, host, search.find(uri, host, size, ord(".")), _VOCABULARY_HOSTS):
+        return False
+    return search.decode(uri, 0, size).startswith(_VOCABULARIES)
 
 
 def escape_whole_url(url: str) -> str:
@@ -43,11 +128,16 @@ def escape_whole_url(url: str) -> str:
     return re.sub(r"[\0-~]", lambda found: found[0] if is_url(f"tel:{found[0]}".encode()) else quote(found[0]), url)
 
 
-def whole_link(value: Text, role: Role, context: ReadContext, text: str | None = None) -> Link:
-    """Return the link that a whole value is. Without other `text`, a reader sees the address."""
-    link = new_link(context.place(value), role, 0, len(value.utf8))
-    set_url(link, parse_url(link.raw, context.base))
-    set_text(link, " ".join((link.raw if text is None else text).split()))
+def whole_link(place: Place, role: Role, resolver: Resolver, text: str | None = None) -> Link:
+    """Return the link that all the text of a place is. Without other `text`, a reader sees the address."""
+    value = place.text.utf8
+    size = len(value)
+    link = new_link(place, role, 0, size, None)
+    set_url(link, resolver.resolve_span(value, 0, size))
+    if text is None and search.find_outside(value, 0, size, ord("!"), ord("~"), 0, 0, 0, 0, 0, 0) == size:
+        set_text_span(link, 0, size, False)
+    else:
+        set_text(link, " ".join((link.raw if text is None else text).split()))
     return link
 
 
@@ -117,5 +207,5 @@ def longer_path(path: str, step: str) -> str:
     """Add a step to a path. An endless one is cut, since every link below it holds a copy."""
     if len(path) > _MAX_PATH:
         return path
-    longer = path + step[: _MAX_PATH + 1]
+    longer = path + (step if len(step) <= _MAX_PATH else step[: _MAX_PATH + 1])
     return longer if len(longer) <= _MAX_PATH else longer[:_MAX_PATH] + "…"

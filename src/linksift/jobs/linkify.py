@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import cast
 
-from linksift.editing.linking import AnchorMaker, link_html, link_text
+from linksift.editing.anchors import AnchorMaker, link_text
+from linksift.editing.linking import link_html
 from linksift.editing.rewriting import unpacked
 from linksift.errors import OptionError, UnsupportedFormatError
 from linksift.formats.context import ReadContext
@@ -37,6 +38,6 @@ def _link_file(source: Source, reader: SourceReader, maker: AnchorMaker) -> tupl
         # Only its name can imply that it is HTML: text that merely looks like HTML must still be escaped.
         resource.format = "html" if BY_EXTENSION.get(extension_of(source.name)) is FORMATS["html"] else "text"
     if resource.format != "html":
-        return link_text(context.decode(data).utf8.decode("utf-8", "replace"), maker, context).encode(), "utf-8"
+        return link_text(context.decode(data).utf8.decode("utf-8", "replace"), maker, context.options).encode(), "utf-8"
     encoding = load(resource, reader.options).encoding
     return link_html(data, encoding, maker, context), encoding

@@ -26,4 +26,8 @@ cdef class Place:
     cdef readonly tuple escapers
     cdef public tuple position
 
+    cdef Place begin(
+        self, Text text, str source, str part, str page, bint packed, DocumentInfo info, Markup markup, tuple escapers
+    )
+    @cython.locals(place=Place)
     cpdef Place escaping(self, tuple escapers)

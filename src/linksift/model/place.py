@@ -46,6 +46,20 @@ class Place:
         markup: Markup = PLAIN,
         escapers: tuple[Escaper, ...] = (),
     ) -> None:
+        self.begin(text, source, part, page, packed, info, markup, escapers)
+
+    def begin(
+        self,
+        text: Text,
+        source: str | None,
+        part: str,
+        page: str | None,
+        packed: bool,
+        info: DocumentInfo | None,
+        markup: Markup,
+        escapers: tuple[Escaper, ...],
+    ) -> "Place":
+        """Set every field. Compiled code reaches this much faster than `__init__`."""
         self.text = text
         self.source = source
         self.part = part
@@ -55,7 +69,9 @@ class Place:
         self.markup = markup
         self.escapers = escapers
         self.position: tuple[int | None, ...] | None = None
+        return self
 
     def escaping(self, escapers: tuple[Escaper, ...]) -> "Place":
         """Return the same place with other escapers."""
-        return Place(self.text, self.source, self.part, self.page, self.packed, self.info, self.markup, escapers)
+        place = Place.__new__(Place)
+        return place.begin(self.text, self.source, self.part, self.page, self.packed, self.info, self.markup, escapers)

@@ -15,6 +15,8 @@ cdef class Text:
     cdef long long _furthest
     cdef list _breaks_before, _characters_before
 
+    @cython.final
+    cdef void begin(self, bytes utf8, str encoding, Py_ssize_t offset, Py_ssize_t line, Py_ssize_t column) noexcept
     cpdef Py_ssize_t start(self, Py_ssize_t at) except -1
     cpdef Py_ssize_t end(self, Py_ssize_t at) except -1
     @cython.locals(start=Py_ssize_t, before=cython.longlong)
@@ -49,6 +51,13 @@ cdef class Excerpt(Text):
     cpdef Py_ssize_t column(self, Py_ssize_t at) except -1
 
 
+cdef class Slice(Excerpt):
+    cdef Py_ssize_t _from
+
+    cpdef Py_ssize_t outer_start(self, Py_ssize_t at) except -1
+    cpdef Py_ssize_t outer_end(self, Py_ssize_t at) except -1
+
+
 @cython.final
 cdef class ExcerptBuilder:
     cdef Text _parent
@@ -58,5 +67,8 @@ cdef class ExcerptBuilder:
     cpdef replace(self, Py_ssize_t start, Py_ssize_t end, bytes utf8)
 
 
+@cython.locals(piece=Slice)
+cpdef Excerpt excerpt(Text parent, Py_ssize_t start, Py_ssize_t end, tuple escapers=*)
+cpdef bint is_utf8(bytes data) noexcept
 @cython.locals(start=Py_ssize_t)
 cpdef bytes widen(bytes data, list characters)

@@ -25,6 +25,10 @@ class Text:
     def __init__(
         self, utf8: bytes, encoding: str | None = "utf-8", offset: int = 0, line: int = 1, column: int = 1
     ) -> None:
+        self.begin(utf8, encoding, offset, line, column)
+
+    def begin(self, utf8: bytes, encoding: str | None, offset: int, line: int, column: int) -> None:
+        """Set every field. Compiled code reaches this much faster than `__init__`."""
         self.utf8 = utf8
         self.encoding = encoding
         self.offset = offset
@@ -120,7 +124,7 @@ class Excerpt(Text):
         ends: list[int],
         escapers: tuple[Escaper, ...],
     ) -> None:
-        Text.__init__(self, utf8, parent.encoding)
+        self.begin(utf8, parent.encoding, 0, 1, 1)
         self.parent = parent
         self._inner = inner
         self._starts = starts
@@ -138,6 +142,13 @@ class Excerpt(Text):
         if 0 < following < len(self._inner) and (self._inner[following] == at or self._is_respelled(following - 1)):
             return self._ends[following - 1]
         return self.outer_start(at)
+
+    def piece_at(self, at: int) -> tuple[int, int, bool]:
+        """Return where the piece at `at` ends, how much later it is in the parent, and if it reads the same."""
+        piece = min(bisect_right(self._inner, at), len(self._inner) - 1) - 1
+        start, end = self._inner[piece], self._inner[piece + 1]
+        is_verbatim = self.utf8[start:end] == self.parent.utf8[self._starts[piece] : self._ends[piece]]
+        return end, self._starts[piece] - start, is_verbatim
 
     def _is_respelled(self, piece: int) -> bool:
         """A span that holds part of such a piece, as of an XML entity's value, takes all that stands for it."""
@@ -161,6 +172,21 @@ class Excerpt(Text):
         for escaper in self._escapers:
             written = escaper(written)
         return self.parent.escape(written)
+
+
+class Slice(Excerpt):
+    """An excerpt of one piece, which needs no tables. A structured file has one for each of its values."""
+
+    _from: int
+
+    def outer_start(self, at: int) -> int:
+        return self._from + min(at, len(self.utf8))
+
+    def outer_end(self, at: int) -> int:
+        return self.outer_start(at)
+
+    def piece_at(self, at: int) -> tuple[int, int, bool]:
+        return len(self.utf8), self._from, True
 
 
 class ExcerptBuilder:
@@ -194,7 +220,12 @@ class ExcerptBuilder:
 
 def excerpt(parent: Text, start: int, end: int, escapers: tuple[Escaper, ...] = ()) -> Excerpt:
     """Return `parent.utf8[start:end]` as a text of its own."""
-    return Excerpt(parent, parent.utf8[start:end], [0, end - start], [start, end], [end, end], escapers)
+    piece = Slice.__new__(Slice)
+    piece.begin(search.cut(parent.utf8, start, end), parent.encoding, 0, 1, 1)
+    piece.parent = parent
+    piece._from = start
+    piece._escapers = escapers
+    return piece
 
 
 def is_utf8(data: bytes) -> bool:

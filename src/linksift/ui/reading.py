@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from linksift.errors import FormatError, LinksiftError, OptionError, UnsupportedFormatError
 from linksift.formats.context import NOT_SEARCHED
-from linksift.formats.extraction import resource_of
+from linksift.formats.extractor import Extractor
 from linksift.formats.loader import load
-from linksift.formats.options import Options, make_options, page_address
+from linksift.formats.options import DEFAULT_OPTIONS, Options, make_options, page_address
 from linksift.limits import Limits
 from linksift.model import Document, Kind, Link
 from linksift.output import safe
@@ -101,7 +101,7 @@ class PageReader:
     def _load(
         self, content: str | bytes, format: str | None, options: Options, name: str | None, source: str | None
     ) -> Document:
-        resource = resource_of(content, format, self._base, None)
+        resource = Extractor(format, self._base, None, DEFAULT_OPTIONS).resource(content)
         resource.name, resource.source = name, source
         return load(resource, options)
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from linksift.auditing import Auditor, Finding, Severity
 from linksift.auditing.finding import warnings_first
-from linksift.editing.linking import AnchorMaker, link_html, link_text
+from linksift.editing.anchors import AnchorMaker, link_text
+from linksift.editing.linking import link_html
 from linksift.formats.compression import GZIP_MAGIC
 from linksift.formats.context import ReadContext
 from linksift.formats.encodings import decode
@@ -111,7 +112,7 @@ class View:
         context = ReadContext(self._reader.options)
         if self._documents[0].format == "html":
             return link_html(self._content, None, maker, context)
-        return link_text(self._content, maker, context)
+        return link_text(self._content, maker, context.options)
 
     @cached_property
     def _findings(self) -> list[Finding]:

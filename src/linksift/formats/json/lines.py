@@ -5,7 +5,8 @@ from typing import BinaryIO
 
 from linksift import lazy
 from linksift.formats.context import Content, ReadContext
-from linksift.formats.json.reader import Strings, links_in
+from linksift.formats.json.reader import links_in
+from linksift.formats.json.strings import Strings
 from linksift.formats.text.streaming import Window, without_empty
 from linksift.formats.values import may_hold_link_when_unescaped
 from linksift.model import Document, Link
@@ -39,7 +40,7 @@ def _read_lines(text: Text, end: int, context: ReadContext) -> Document:
     links: list[Link] = []
     flaws = []
     for line in _LINE.finditer(text.utf8, 0, end):
-        if line[0].endswith(b"}") and not may_hold_link_when_unescaped(line[0]):
+        if line[0].endswith(b"}") and not may_hold_link_when_unescaped(text.utf8, *line.span()):
             continue
         strings = Strings(text.utf8, *line.span())
         # A link in a packed file has no line of its own.

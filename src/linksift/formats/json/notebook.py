@@ -7,11 +7,13 @@ from itertools import groupby
 from linksift import lazy
 from linksift.errors import FormatError
 from linksift.formats.context import Content, ReadContext
-from linksift.formats.json.reader import Span, Step, Strings, note_flaw, string_at, unescaped, value_links
+from linksift.formats.json.reader import note_flaw, string_at, unescaped, value_links
+from linksift.formats.json.strings import Span, Step, Strings
 from linksift.formats.registry import reader_for
 from linksift.formats.values import html_links, prose_links
 from linksift.model import Document, Link
 from linksift.model.text import Text
+from linksift.urls.resolver import Resolver
 
 Fields = dict[tuple[Step, ...], list[Span]]
 """The strings of a cell by their path. Jupyter stores a text as a list of lines, so a path has many."""
@@ -88,7 +90,8 @@ def _output_links(text: Text, fields: Fields, cell: ReadContext) -> list[Link]:
         richest = next((name for name in _OUTPUT_FORMS if name in forms), None)
         output = cell.at(f"output {index + 1}")
         if richest == b"application/json":
-            links += [link for span in sorted(forms[richest]) for link in value_links(text, span, output)]
+            for span in sorted(forms[richest]):
+                links += value_links(string_at(text, span), output, "", Resolver(output.base))
         elif richest:
             links += _links_in(unescaped(text, forms[richest]), _OUTPUT_FORMS[richest], output)
     return links

@@ -1,5 +1,6 @@
 cimport cython
 
+from linksift.formats.context cimport ReadContext
 from linksift.formats.text cimport normalizing
 from linksift.formats.text.scanner cimport Scanner
 from linksift.model cimport link as records
@@ -7,8 +8,14 @@ from linksift.model.place cimport Place, Role
 from linksift.model.text cimport Excerpt, Text
 from linksift.native cimport search
 
-cdef int ESCAPE
+cdef int ESCAPE, SHORT
 
+@cython.locals(data=bytes, size=Py_ssize_t)
+cpdef bint has_no_address(str text, options) except -1
+@cython.locals(collector=Collector, defanged=bint)
+cpdef list links_in(
+    content, ReadContext context, element=*, kind=*, bare_domains=*, emails=*, join_lines=*, in_cells=*
+)
 @cython.locals(data=bytes, edits=list, backslash=Py_ssize_t, bracket=Py_ssize_t)
 cdef Excerpt _normalize(Text text, bint join_lines, bint defanged)
 
@@ -26,6 +33,8 @@ cdef class Collector(Scanner):
     cdef public bint finds_defanged
     cdef Place _place
     cdef Excerpt _normalized
+    cdef Py_ssize_t _piece_end, _shift
+    cdef bint _is_verbatim
     cdef Role _role
     cdef dict _roles
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from linksift.errors import RewriteError
 from linksift.formats.context import Content, ReadContext
+from linksift.formats.options import DEFAULT_OPTIONS, Options
 from linksift.formats.text import normalizing
 from linksift.formats.text.escaping import REACH, escape
 from linksift.formats.text.normalizing import apply_edits, refang_edits, unescape_edits
@@ -18,12 +19,12 @@ from linksift.model.text import Excerpt, Text
 from linksift.native import search
 
 ESCAPE = 0x1B
+SHORT = 4096
 
 
 def links_in(
     content: Content,
     context: ReadContext,
-    *,
     element: str = "",
     kind: Kind = Kind.NAVIGATION,
     bare_domains: str | None = None,
@@ -43,6 +44,24 @@ def links_in(
     if "identifiers" in options.include:
         return _without_overlaps(_identifier_links(text, context, element) + collector.links)
     return collector.links
+
+
+def has_no_address(text: str, options: Options) -> bool:
+    """Rule out most short texts at a glance: an address has a `:`, `.` or `@` before more, unless it is disguised."""
+    if options is not DEFAULT_OPTIONS and not _is_usual(options, len(text)):
+        return False
+    if len(text) > SHORT:
+        return False
+    data = text.encode("utf-8", "replace")
+    size = len(data)
+    if search.find_joiner(data, 0, size, ord(":"), ord("."), ord("@")) < size:
+        return False
+    return search.find4(data, 0, size, ord("\\"), ord("<"), ESCAPE, ESCAPE) == size
+
+
+def _is_usual(options: Options, size: int) -> bool:
+    is_wider = options.include or options.join_lines or options.bare_domains == "all"
+    return not is_wider and size <= options.limits.document_size
 
 
 def identifiers_in(text: Text, context: ReadContext) -> list[Link]:
@@ -128,19 +147,24 @@ class Collector(Scanner):
         emails: bool,
         schemes: frozenset[str],
     ) -> None:
-        Scanner.__init__(self, (normalized or place.text).utf8, bare_domains, emails, schemes)
+        Scanner.__init__(self, (place.text if normalized is None else normalized).utf8, bare_domains, emails, schemes)
         self.links: list[Link] = []
         self.finds_defanged = False
         self._place = place
         self._normalized = normalized
+        self._piece_end = self._shift = 0
+        self._is_verbatim = False
+        """These three describe the piece of `normalized` that the last link began in."""
         self._role = _role_between_spaces(kind, element, schemes)
         self._roles: dict[int, Role] = {}
 
     def found(self, start: int, end: int, url: str) -> None:
         role = self._role_at(start, end)
-        if self._normalized is None:
-            link = records.new_link(self._place, role, start, end, None)
-            records.set_text_span(link, start, end, False)
+        if self._normalized is not None and start >= self._piece_end:
+            self._piece_end, self._shift, self._is_verbatim = self._normalized.piece_at(start)
+        if self._normalized is None or (self._is_verbatim and end <= self._piece_end):
+            link = records.new_link(self._place, role, start + self._shift, end + self._shift, None)
+            records.set_text_span(link, start + self._shift, end + self._shift, False)
         else:
             raw = search.decode(self.data, start, end)
             start, end = self._normalized.outer_start(start), self._normalized.outer_end(end)

@@ -3,8 +3,10 @@
 from linksift import lazy
 from linksift.formats import css
 from linksift.formats.context import ReadContext
+from linksift.formats.detection.sniff import HTML_ELEMENTS
 from linksift.formats.values import (
     escape_whole_url,
+    is_identifier,
     is_url,
     longer_path,
     may_hold_link_when_unescaped,
@@ -18,49 +20,73 @@ from linksift.model import Kind, Link
 from linksift.model.link import set_rel, set_text
 from linksift.model.place import Role
 from linksift.model.text import Escaper, Text
-from linksift.urls.resolver import parse_url
+from linksift.urls.resolver import Resolver, parse_url
 
 # `<slash:comments>5<` and `<link>none<` are not addresses.
 _REFERENCE = lazy.pattern(rb"""(?:https?://[^\r\n<>"]*|(?=\S*?(?:/|\.[A-Za-z]))[^\s<>"]+)""")
 _SECOND_URL = lazy.pattern(rb"\s\w+://")
 _HTML_SIGN = lazy.pattern(rb"&#?\w+;|</\w+>|<br\b")
 _OUTSIDE_PAINT = lazy.pattern(rb"""url\(\s*+["']?+[^#]""")
+_IMAGE = Kind.IMAGE
 _XSLT_ROOTS = ("stylesheet", "transform")
 
 
+# Elements that matter even if their text does not look like a link.
+_ALWAYS_READ = (b"title", *(name.encode() for name in vocabulary.URL_ELEMENTS))
+
+
+class Name:
+    """What follows from an element's name, worked out once."""
+
+    def __init__(self, written: bytes) -> None:
+        self.written = written.decode("utf-8", "replace")
+        self.lower = self.written.lower()
+        self.local = self.lower.rpartition(":")[2]
+        self.is_always_read = written.endswith(_ALWAYS_READ)
+        self.is_html = written.lower() in HTML_ELEMENTS and written not in (b"link", b"title")
+
+
 class Element:
-    """`name` is in lower case, with its prefix. `path` is its place, such as `/rss/channel/item[2]`."""
+    """`name` is in lower case, with its prefix. `path` is its place, such as `/rss/channel/item[2]`.
 
-    __slots__ = ("base", "children", "depth", "is_plain", "local", "name", "parent", "path", "title", "titled_links")
+    The document itself has depth 0, and no parent.
+    """
 
-    def __init__(self, name: str = "", parent: "Element | None" = None, path: str = "") -> None:
-        self.name = name
-        self.local = name.rpartition(":")[2]
-        self.parent = parent or self
+    def __init__(self, name: Name, parent: "Element | None", path: str) -> None:
+        self.name = name.lower
+        self.local = name.local
         self.path = path
-        self.base: str | None = parent.base if parent else None
-        self.depth: int = parent.depth + 1 if parent else 0
-        self.children: dict[bytes, int] = {}
+        self.base: str | None = None
+        self.depth = 0
+        if parent is not None:
+            self.parent: Element = parent
+            self.base, self.depth = parent.base, parent.depth + 1
+        self.children: dict[Name, int] = {}
         self.is_plain = False
         """Whether its `type` says that it holds text and not HTML."""
         self.title = ""
         self.titled_links: list[Link] = []
         """The links whose text is this title. They wait, since the title may come after them."""
 
-    def count(self, written_name: bytes) -> int:
+    def count(self, name: Name) -> int:
         """Count a child, and return its number among those of its name."""
-        number = self.children[written_name] = self.children.get(written_name, 0) + 1
+        number = self.children.get(name, 0) + 1
+        self.children[name] = number
         return number
 
-    def child(self, written_name: bytes) -> "Element":
+    def child(self, name: Name) -> "Element":
         """Return the next element within this one."""
-        name, number = written_name.decode("utf-8", "replace"), self.count(written_name)
-        step = f"/{name}" if number == 1 else f"/{name}[{number}]"
-        return Element(name.lower(), self, longer_path(self.path, step))
+        number = self.count(name)
+        step = f"/{name.written}" if number == 1 else f"/{name.written}[{number}]"
+        return Element(name, self, longer_path(self.path, step))
+
+    def part(self, outer: ReadContext) -> str:
+        """Return its place within that of the document."""
+        return self.path.lstrip("/") if outer.part else self.path
 
     def context(self, outer: ReadContext) -> ReadContext:
         """Return the context for what it holds."""
-        return outer.at(self.path.lstrip("/") if outer.part else self.path, base=self.base)
+        return outer.at(self.part(outer), False, self.base)
 
     def close(self) -> None:
         """Give its title to the links that wait for it."""
@@ -80,6 +106,8 @@ class LinkFinder:
         self._context = context
         self._unescaper = unescaper
         self._namespaces: set[str] = set()
+        self._roles: dict[str, Role] = {}
+        self._resolver = Resolver(context.base)
 
     def in_attributes(self, element: Element, attributes: list[Attribute]) -> list[Link]:
         """Add and return the links in an element's attributes, and record its namespaces, base and type."""
@@ -107,14 +135,18 @@ class LinkFinder:
         if element.name in vocabulary.IDENTIFIER_ELEMENTS:
             return
         value = self._unescaper.text(start, end)
-        context = element.context(self._context)
-        if kind := self._kind_of_text(element, value.utf8):
-            link = whole_link(value, Role(kind, self._name_of(element), "", (escape_whole_url,)), context)
+        if (kind := self._kind_of_text(element, value.utf8)) is not None:
+            link = self._whole_link(element, value, self._role_of_text(element, kind), element.base, None)
             if local in vocabulary.URL_ELEMENTS or not self._is_identifier(link.raw):
                 self.links.append(link)
-            if local == "link" or kind is Kind.IMAGE:
+            if local == "link" or kind is _IMAGE:
                 element.parent.titled_links.append(link)
-        elif local == "style" and self.root == "svg":
+        else:
+            self._within_text(element, value, element.context(self._context))
+
+    def _within_text(self, element: Element, value: Text, context: ReadContext) -> None:
+        local = element.local
+        if local == "style" and self.root == "svg":
             self.links += css.links_in(value, context, element.name)
         elif local == "script" and self.root == "svg":
             if "scripts" in context.options.include:
@@ -123,6 +155,17 @@ class LinkFinder:
             is_html = self.holds_html(element) and bool(_HTML_SIGN.search(value.utf8))
             found = text_links(value, context, self._name_of(element), is_html=is_html)
             self.links += [link for link in found if link.attribute or not self._is_identifier(link.raw)]
+
+    def _role_of_text(self, element: Element, kind: Kind) -> Role:
+        role = self._roles.get(element.name)
+        if role is None or role.kind is not kind:
+            role = self._roles[element.name] = Role(kind, self._name_of(element), "", (escape_whole_url,))
+        return role
+
+    def _whole_link(self, element: Element, value: Text, role: Role, base: str | None, label: str | None) -> Link:
+        if base != self._resolver.base:
+            self._resolver = Resolver(base)
+        return whole_link(self._context.place_at(value, element.part(self._context)), role, self._resolver, label)
 
     def holds_html(self, element: Element) -> bool:
         """Tell whether the vocabulary lets an element hold HTML."""
@@ -179,10 +222,10 @@ class LinkFinder:
             self.root, element.local, attribute.name.rpartition(":")[2], rel, media_type
         )
         label = next((string(others[name]) for name in vocabulary.LABEL_ATTRIBUTES if name in others), "")
-        context = element.context(self._context)
-        if attribute.name == "xml:base":
-            context.base = element.parent.base
-        link = whole_link(value, Role(kind, self._name_of(element), attribute.name, escapers), context, label)
+        base = element.parent.base if attribute.name == "xml:base" else element.base
+        link = self._whole_link(
+            element, value, Role(kind, self._name_of(element), attribute.name, escapers), base, label
+        )
         set_rel(link, rel)
         if not label and element.local in ("link", "enclosure") and kind is not Kind.METADATA:
             element.parent.titled_links.append(link)
@@ -195,4 +238,4 @@ class LinkFinder:
     def _is_identifier(self, uri: str) -> bool:
         namespace, hash, _ = uri.partition("#")
         is_declared = uri in self._namespaces or (bool(hash) and f"{namespace}#" in self._namespaces)
-        return is_declared or vocabulary.is_identifier(uri)
+        return is_declared or is_identifier(uri.encode())

@@ -1,7 +1,4 @@
-"""XML's syntax: its markup as patterns, and its escaping, which is undone for reading and redone for `rewrite`.
-
-expat is not used, since it stops at a bare `&` and does not say where an attribute stands.
-"""
+"""XML's syntax: attributes, and escaping, which is undone for reading and redone for `rewrite`."""
 
 import html
 import re
@@ -15,25 +12,8 @@ from linksift.errors import LimitError, RewriteError
 from linksift.formats.context import ReadContext
 from linksift.limits import MIB
 from linksift.model.text import Escaper, ExcerptBuilder, Text, excerpt
-
-_NAME = rb"[A-Za-z_\x80-\xff][\w.:\x80-\xff-]*+"
-_QUOTED = rb""""[^"]*+"|'[^']*+'"""
-
-MARKUP = lazy.pattern(
-    rb"""<(?:
-        (?P<leaf>%(name)s)>(?P<leaf_text>[^<]*+)</(?P=leaf)>
-      | /(?P<end>%(name)s)\s*>
-      | (?P<name>%(name)s)(?=[\s>]|/>)(?P<attributes>(?:[^<>"']++|%(quoted)s)*+(?=>)|[^<>]*+)>
-      | (?P<cdata>!\[CDATA\[).*?(?:\]\]>|\Z)
-      | !--(?P<comment>.*?)(?:-->|\Z)
-      | \?(?P<instruction>(?:[^<>"']++|%(quoted)s)*+)>
-      | !ENTITY(?P<entity>(?:[^<>"']++|%(quoted)s)*+)>
-      | ![A-Za-z](?:[^<>"'\[]++|%(quoted)s)*+[>\[]
-    )"""
-    % {b"name": _NAME, b"quoted": _QUOTED},
-    re.DOTALL | re.VERBOSE,
-)
-"""`lastgroup` says which kind matched. A `leaf` is a whole element with only text in it, as most are."""
+from linksift.native import search
+from linksift.native.classes import class_table
 
 _ATTRIBUTE = lazy.pattern(rb"""([^\s="']++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|(\S++)))?""")
 _QUOTES = {2: '"', 3: "'", 4: ""}
@@ -46,6 +26,7 @@ _PAIRED = lazy.pattern(rb"""(?:[^"']++|"[^"]*+"|'[^']*+')*+""")
 _DECLARATION = lazy.pattern(rb"""\s+([^\s%]+)\s+(?:"([^"]*)"|'([^']*)'|SYSTEM|PUBLIC)""")
 _PREDEFINED = {b"amp": b"&", b"lt": b"<", b"gt": b">", b"quot": b'"', b"apos": b"'"}
 
+_SPACES = class_table({1: b" \t\n\r\f\v"})
 _LONGEST_STRING = 4096
 _MAX_ENTITY_DEPTH = 20
 _FREE_EXPANSION = MIB
@@ -103,6 +84,7 @@ def _escape_attribute(utf8: bytes, attribute: Attribute, url: str) -> str:
 
 
 _ESCAPE_TEXT: Escaper = partial(_escape, "\r")
+_IN_PLAIN_TEXT = (_ESCAPE_TEXT,)
 
 
 class Unescaper:
@@ -139,9 +121,11 @@ class Unescaper:
         """Return the text at `start:end`, which may have CDATA sections."""
         utf8 = self._text.utf8
         start, end = _trimmed(utf8, start, end)
+        if search.find2(utf8, start, end, ord("&"), ord("<")) == end:
+            return excerpt(self._text, start, end, _IN_PLAIN_TEXT)
         if utf8.startswith(_CDATA_START, start) and utf8.find(_CDATA_END, start, end) == end - len(_CDATA_END):
-            inside = _trimmed(utf8, start + len(_CDATA_START), end - len(_CDATA_END))
-            return excerpt(self._text, *inside, (_escape_cdata,))
+            start, end = _trimmed(utf8, start + len(_CDATA_START), end - len(_CDATA_END))
+            return excerpt(self._text, start, end, (_escape_cdata,))
         is_mixed = utf8.find(_CDATA_START, start, end) >= 0
         return self._unescape(start, end, _IN_TEXT, _escape_either if is_mixed else _ESCAPE_TEXT)
 
@@ -190,6 +174,5 @@ class Unescaper:
 
 
 def _trimmed(utf8: bytes, start: int, end: int) -> tuple[int, int]:
-    written = utf8[start:end].lstrip()
-    start = end - len(written)
-    return start, start + len(written.rstrip())
+    start = search.skip(utf8, start, end, _SPACES, 1)
+    return start, search.skip_back(utf8, start, end, _SPACES, 1)

@@ -83,29 +83,6 @@ _KINDS_BY_REL = {
 }
 _KINDS_BY_MEDIA = {"image": Kind.IMAGE, "audio": Kind.MEDIA, "video": Kind.MEDIA, "font": Kind.FONT}
 
-# Namespaces that turn up as values in documents which do not declare them.
-_VOCABULARIES = (
-    "http://schemas.",
-    "http://ns.adobe.com/",
-    "http://purl.org/dc/",
-    "http://purl.org/rss/",
-    "http://purl.oclc.org/ooxml/",
-    "http://xmlns.com/",
-    "http://json-schema.org/draft",
-    "https://json-schema.org/draft",
-    "http://www.sitemaps.org/schemas/",
-    "http://www.idpf.org/2007/",
-    "http://www.idpf.org/epub/vocab/",
-    *(f"http://www.w3.org/{path}" for path in ("1999/xhtml", "1999/xlink", "1999/XSL/", "1999/02/22-rdf-syntax-ns")),
-    *(f"http://www.w3.org/{path}" for path in ("2000/svg", "2000/01/rdf-schema", "2000/09/xmldsig", "2001/XMLSchema")),
-    *(f"http://www.w3.org/{path}" for path in ("2002/07/owl", "2005/Atom", "XML/1998/namespace", "ns/")),
-)
-
-
-def is_identifier(uri: str) -> bool:
-    """Tell whether a URI is a well-known namespace or schema, or a term in one."""
-    return uri.startswith(_VOCABULARIES)
-
 
 def kind_of_media(media_type: str, default: Kind = Kind.OBJECT) -> Kind:
     """Return the kind for a type such as `audio/mpeg`, or a medium such as `audio`."""

@@ -1,0 +1,9 @@
+from linksift.model.text cimport CharacterText, Text
+from linksift.native cimport search
+
+cpdef tuple marked_encoding(bytes data)
+cpdef wide_encoding(bytes data)
+cpdef choose_encoding(data, given=*, declared=*)
+cpdef Text decode(data, given=*, declared=*)
+cpdef Text decode_piece(data, encoding, offset=*, line=*, column=*)
+cdef bytes _to_utf8(text)

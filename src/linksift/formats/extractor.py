@@ -1,0 +1,73 @@
+"""The arguments of `extract`, checked once for any number of documents."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, cast
+
+from linksift.errors import LinksiftError
+from linksift.formats.loader import load
+from linksift.formats.options import DEFAULT_OPTIONS, Options, known_encoding, page_address
+from linksift.formats.registry import FORMATS, format_named, reader_for
+from linksift.model import Link
+from linksift.model.resource import Resource
+
+_USUAL: dict[str | None, "Extractor"] = {}
+
+
+class Extractor:
+    """It keeps nothing of a document, so threads may share it."""
+
+    def __init__(self, format: str | None, base: str | None, encoding: str | None, options: Options) -> None:
+        self._address = None if base is None else page_address(base)
+        self._format = None if format is None else format_named(format)
+        self._encoding = None if encoding is None else known_encoding(encoding)
+        self._options = options
+        self._has_no_address: Callable[[str, Options], bool] | None = None
+        if self._format == "text":
+            self._has_no_address = cast(Any, reader_for("text")).has_no_address
+
+    def resource(self, data: Any) -> Resource:
+        """Return the user's document as a resource."""
+        if type(data) is not bytes and not isinstance(data, str):
+            if not isinstance(data, (bytes, bytearray, memoryview)):
+                kind = type(data).__name__
+                raise TypeError(f"a document is str or bytes, not {kind}; linksift.read takes paths and files")
+            data = bytes(data)
+        return Resource(data, None, self._address, self._format, self._encoding)
+
+    def links(self, data: str | bytes) -> list[Link]:
+        """Return the links of a document."""
+        if self._has_no_address is not None and type(data) is str and self._has_no_address(data, self._options):
+            return []
+        return load(self.resource(data), self._options, None, True).links
+
+    def links_of_each(self, documents: Iterable[Any]) -> list[list[Link]]:
+        """Return the links of each document. A missing one has none."""
+        found: list[list[Link]] = []
+        for data in documents:
+            try:
+                found.append([] if type(data) is not str and _is_missing(data) else self.links(data))
+            except LinksiftError as error:
+                error.name_source(f"texts[{len(found)}]")
+                raise
+            except TypeError as error:
+                raise TypeError(f"texts[{len(found)}]: {error}") from None
+        return found
+
+
+def extractor_for(format: str | None, base: str | None, encoding: str | None, options: Options) -> Extractor:
+    """Return an extractor. Most calls name a format at most, and those share theirs."""
+    if options is not DEFAULT_OPTIONS or base is not None or encoding is not None:
+        return Extractor(format, base, encoding, options)
+    if format is not None and (type(format) is not str or format not in FORMATS):
+        return Extractor(format, None, None, options)
+    usual = _USUAL.get(format)
+    if usual is None:
+        usual = _USUAL[format] = Extractor(format, None, None, options)
+    return usual
+
+
+def _is_missing(value: object) -> bool:
+    """Know the marks of pandas without importing it. Its `NA` refuses to be true or false."""
+    if isinstance(value, float):
+        return value != value
+    return value is None or type(value).__name__ in ("NAType", "NaTType")

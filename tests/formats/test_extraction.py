@@ -1,0 +1,102 @@
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from linksift import LimitError, Limits, OptionError, extract, extract_many, parse
+
+WORDS = [
+    "see",
+    " ",
+    "\n",
+    ".",
+    ":",
+    "@",
+    "/",
+    "。",
+    "é",
+    "example",
+    "com",
+    "www",
+    "https://",
+    "mailto:",
+    "[.]",
+    "10.1000/x",
+]
+MESSAGES = st.lists(st.sampled_from(WORDS), max_size=8).map("".join)
+
+
+def urls(column, **options):
+    return [[link.url for link in links] for links in extract_many(column, **options)]
+
+
+def records(links):
+    return [link.as_dict() for link in links]
+
+
+@given(
+    st.lists(MESSAGES, max_size=4),
+    st.sampled_from([None, "text"]),
+    st.sampled_from([(), ("defanged", "identifiers")]),
+    st.sampled_from(["none", "likely", "all"]),
+)
+def test_the_short_cuts_give_what_parse_does(texts, format, include, bare_domains):
+    options = {"format": format, "include": include, "bare_domains": bare_domains}
+    expected = [records(parse(text, **options).links) for text in texts]
+    assert [records(extract(text, **options)) for text in texts] == expected
+    assert [records(links) for links in extract_many(texts, **options)] == expected
+
+
+def test_each_document_of_a_column_is_detected_by_itself():
+    column = iter(["see example.com", b'<a href="/tea">Tea</a>', bytearray(b'{"a": "https://example.org/"}')])
+    assert urls(column, base="https://example.net/") == [
+        ["https://example.com/"],
+        ["https://example.net/tea"],
+        ["https://example.org/"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        ["example.com", None],
+        ["example.com", float("nan")],
+        pd.Series(["example.com", None]),
+        pd.Series(["example.com", None], dtype="string"),
+        pd.Series(["example.com", None], dtype="category"),
+        pd.Series(["example.com", None], dtype=object).to_numpy(),
+        pl.Series(["example.com", None]),
+    ],
+)
+def test_a_missing_value_has_no_links(column):
+    assert urls(column, format="text") == [["https://example.com/"], []]
+
+
+def test_rows_without_links_do_not_share_a_list():
+    first, second = extract_many([None, ""], format="text")
+    assert first is not second
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"),
+    [
+        ("example.com", "linksift.extract takes one"),
+        (pd.DataFrame({"example.com": ["a"]}), "not a whole table"),
+        (pl.DataFrame({"example.com": ["a"]}), "not a whole table"),
+        (["a", 1.5], r"texts\[1\]: a document is str or bytes, not float"),
+    ],
+)
+def test_what_is_no_column_of_texts_is_refused(column, cause):
+    with pytest.raises(TypeError, match=cause):
+        extract_many(column)
+
+
+def test_an_error_names_its_row():
+    with pytest.raises(LimitError, match=r"texts\[1\]"):
+        extract_many(["a", "no link in here"], format="text", limits=Limits(document_size=5))
+
+
+def test_options_are_checked_even_for_an_empty_column():
+    with pytest.raises(OptionError, match="bare_domains"):
+        extract_many([], bare_domains="some")
