@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -42,8 +43,23 @@ class _LatePattern:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):  # Copying and pickling ask before there are any attributes.
             raise AttributeError(name)
-        value = self.__dict__[name] = getattr(re.compile(*self._arguments), name)
+        value = self.__dict__[name] = getattr(regex(*self._arguments), name)
         return value
+
+
+def regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+    """Like `re.compile`. A pattern with a possessive group, such as `(?:ab?c)*+`, must come through here."""
+    if sys.version_info < (3, 11, 5):  # Debian 12 has 3.11.2.
+        source = with_last_branch(source)
+    return re.compile(source, flags)
+
+
+def with_last_branch(source: AnyStr) -> AnyStr:
+    """End each possessive group with a branch that fails, or it keeps what a failed repeat read (CPython #106052)."""
+    if isinstance(source, bytes):
+        return with_last_branch(source.decode("latin-1")).encode("latin-1")
+    token = r"(?s)\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\)(?=(?:[*+?]|\{[\d,]+\})\+)"
+    return re.sub(token, lambda found: "|(?!))" if found[0] == ")" else found[0], source)
 
 
 def pattern(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:

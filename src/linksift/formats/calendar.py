@@ -4,6 +4,7 @@ import base64
 import binascii
 import re
 
+from linksift import lazy
 from linksift.formats import text as prose
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.html import reader as html
@@ -13,10 +14,10 @@ from linksift.model import Document, Link
 from linksift.model.resource import Resource
 from linksift.model.text import Excerpt, ExcerptBuilder, Text
 
-_LINE = re.compile(rb"[^\r\n]++(?:(?:\r\n?|\n)[ \t][^\r\n]*+)*+")
+_LINE = lazy.regex(rb"[^\r\n]++(?:(?:\r\n?|\n)[ \t][^\r\n]*+)*+")
 _FOLD = rb"(?:\r\n?|\n)[ \t]"
 _ESCAPE = re.compile(rb"%s|\\(?:%s)?([\\,;nN])" % (_FOLD, _FOLD))
-_PROPERTY = re.compile(rb"""((?:[^:"]|"[^"]*+")*+):""")
+_PROPERTY = lazy.regex(rb"""((?:[^:"]|"[^"]*+")*+):""")
 
 
 def read(content: Content, context: ReadContext) -> Document:

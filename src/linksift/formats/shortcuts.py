@@ -3,6 +3,7 @@
 import plistlib
 import re
 
+from linksift import lazy
 from linksift.errors import FormatError, RewriteError, UnsupportedFormatError
 from linksift.formats.context import Content, ReadContext
 from linksift.model import Document, Kind, Link
@@ -15,7 +16,7 @@ _SETTING = re.compile(
 )
 _LIBRARY_SETTING = re.compile(rb"(?i)<(url)>\s*+([^<]*[^\s<])")
 # A name with no dot is a machine of the reader's own network.
-_TYPED_SHARE = re.compile(r"(?<![\w\\:/])\\\\[\w-]++(?:\.[\w-]++)++(?:@\w++)*+\\[^\s<>\"|]*[\w$]")
+_TYPED_SHARE = lazy.regex(r"(?<![\w\\:/])\\\\[\w-]++(?:\.[\w-]++)++(?:@\w++)*+\\[^\s<>\"|]*[\w$]")
 _KINDS = {"url": Kind.NAVIGATION, "iconfile": Kind.IMAGE}
 
 

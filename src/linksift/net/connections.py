@@ -11,6 +11,7 @@ import aiohttp
 from aiohttp.abc import AbstractResolver
 from aiohttp.client_proto import ResponseHandler
 
+from linksift import lazy
 from linksift.lazy import importing
 
 HEAD_SIZE = 256 * 1024
@@ -18,7 +19,7 @@ HEAD_SIZE = 256 * 1024
 
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _INTERIM = re.compile(rb"HTTP/\S+ +1\d\d")
-_FIELD = re.compile(rb"(?m)^([!#$%&'*+.^_`|~0-9A-Za-z-]++)[ \t]*+:([^\n]*+(?:\n[ \t][^\n]*+)*+)")
+_FIELD = lazy.regex(rb"(?m)^([!#$%&'*+.^_`|~0-9A-Za-z-]++)[ \t]*+:([^\n]*+(?:\n[ \t][^\n]*+)*+)")
 _FOLD = re.compile(rb"[\r\n]\s*+")
 # What imports, certificates, the cache and the output may need while requests are under way.
 _RESERVED_FILES = 16

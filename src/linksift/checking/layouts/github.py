@@ -51,7 +51,7 @@ class GitHub(SiteLayout):
 
     def _outside(self, written: str, path: str) -> Target:
         """Above `blob/main/` lie the issues, the wiki and the releases, but not the repository's files again."""
-        name = re.sub(r"^(?:\.\.?/)++", "", written)
+        name = re.sub(r"^(?:\.\.?/)+", "", written)
         is_near = is_below(path, os.path.dirname(os.path.dirname(self.folder)))
         if is_near and extension_of(name) and self.files.is_file(join(self.folder, name)):
             return dead("the path climbs above the top of the repository")

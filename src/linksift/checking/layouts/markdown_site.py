@@ -270,7 +270,7 @@ class MarkdownSite(BuiltSite):
     def _may_include(self) -> dict[str, bytes]:
         """Of each Markdown file, the text that looks like an include."""
         inside = (join(self.content, name) for name in self.files.walk(self.content))
-        sign = re.compile(self.include_sign)
+        sign = lazy.regex(self.include_sign)
         paths = dict.fromkeys([*self.outputs.values(), *inside]) if self.includes else {}
         found = (
             (path, sign.findall(self.files.utf8(path))) for path in paths if self.files.format_of(path) == "markdown"

@@ -2,12 +2,12 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from typing import BinaryIO, cast
 
+from linksift import lazy
 from linksift.errors import FormatError, LinksiftError
 from linksift.formats.context import Content, ReadContext
 from linksift.formats.encodings import marked_encoding, wide_encoding
@@ -22,12 +22,12 @@ _REST_OF_LINE = rb"[^\r\n]{0,1000}+(?:\r\n?+|\n|\Z)"
 _DATED = rb"(?=[^\r\n]{0,1000}\d:\d\d)(?=[^\r\n]{0,1000}\d{4})"
 _SENDER_ONLY = rb"(?=\S{0,1000}+[ \t]*+(?:[\r\n]|\Z))"
 _ESCAPED_SEPARATORS = rb"(?:>From %b){0,4}+" % _REST_OF_LINE
-_SEPARATOR = re.compile(
+_SEPARATOR = lazy.regex(
     rb"From (?<=[\r\n]From )(?:%b|%b)%b%b(?=%b|\Z)"
     % (_DATED, _SENDER_ONLY, _REST_OF_LINE, _ESCAPED_SEPARATORS, _HEADER)
 )
 _LONGEST_SEPARATOR = 8 * 1024
-_OPENING = re.compile(rb"From %b%b|(?=%b)" % (_REST_OF_LINE, _ESCAPED_SEPARATORS, _HEADER))
+_OPENING = lazy.regex(rb"From %b%b|(?=%b)" % (_REST_OF_LINE, _ESCAPED_SEPARATORS, _HEADER))
 
 
 def read(content: Content, context: ReadContext) -> Document:

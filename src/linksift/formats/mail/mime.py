@@ -13,6 +13,7 @@ from email.header import decode_header
 from email.message import Message
 from email.utils import collapse_rfc2231_value
 
+from linksift import lazy
 from linksift.errors import FormatError
 from linksift.formats.encodings import as_text
 
@@ -20,12 +21,12 @@ _MAX_FIELD = 16 * 1024
 _MAX_HEADERS = 1024 * 1024
 _NAME = rb"[!-9;-~]++[ \t]*+:(?!//)"
 # A stray line among the headers, as from a bad fold, does not end them.
-_HEADER_BLOCK = re.compile(rb"(?:%b[^\n]*+\n?(?:[ \t][^\n]*+\n?|[^\r\n-][^\n]*+\n(?=%b))*+)*+" % (_NAME, _NAME))
+_HEADER_BLOCK = lazy.regex(rb"(?:%b[^\n]*+\n?(?:[ \t][^\n]*+\n?|[^\r\n-][^\n]*+\n(?=%b))*+)*+" % (_NAME, _NAME))
 _BLANK_LINE = re.compile(rb"\r*\n")
-_FIELD = re.compile(r"^([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)", re.MULTILINE)
+_FIELD = lazy.regex(r"^([!-9;-~]++)[ \t]*+:(.*+(?:\n[ \t].*+)*+)", re.MULTILINE)
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bq]\?[^?]*\?=\s*?)+(?!\s*=\?)", re.IGNORECASE)
 _SOFT_BREAK_PADDING = re.compile(rb"=[ \t]+(?=\r?\n)")
-_UUENCODED = re.compile(rb"^begin [0-7]{3,4} ([^\r\n]++)\r?\n((?:[ -`]*+\r?\n)++)end\b", re.MULTILINE)
+_UUENCODED = lazy.regex(rb"^begin [0-7]{3,4} ([^\r\n]++)\r?\n((?:[ -`]*+\r?\n)++)end\b", re.MULTILINE)
 _UNPADDED = re.compile(rb"[^=]++")
 _NOT_BASE64 = bytes(byte for byte in range(256) if not (bytes([byte]).isalnum() or byte in b"+/="))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import unescape
 from typing import Any, NamedTuple
 
+from linksift import lazy
 from linksift.formats.context import ReadContext
 from linksift.formats.markdown.dialects import Dialects
 from linksift.formats.markdown.events import EventWalker, HeadingNode
@@ -189,7 +190,7 @@ def _ids_in(html: bytes) -> frozenset[str]:
 def _html_headings(block: Excerpt) -> Iterator[Heading]:
     if b"</h" not in block.utf8 and b"</H" not in block.utf8:
         return
-    for found in re.finditer(_HTML_HEADING, block.utf8):
+    for found in lazy.regex(_HTML_HEADING).finditer(block.utf8):
         if found[1]:
             source = decoded(found[3])
             text = unescape(re.sub(r"<[^<>]*+>", "", source))

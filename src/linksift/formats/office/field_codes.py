@@ -2,6 +2,7 @@
 
 import re
 
+from linksift import lazy
 from linksift.model import Kind
 
 _KINDS = {
@@ -12,7 +13,7 @@ _KINDS = {
     "INCLUDE": Kind.OBJECT,
 }
 _SWITCHES_WITH_ARGUMENT = frozenset("lotcx*#@")
-_WORD = re.compile(
+_WORD = lazy.regex(
     r"""\\(?P<switch>[^\s\\])
       | ["“](?P<quoted>(?:\\[\\"](?!\s*+$)|\\\\|[^"”])*+)["”]?
       | (?P<bare>[^\s"“]+)""",

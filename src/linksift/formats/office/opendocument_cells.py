@@ -1,7 +1,6 @@
 """The cells of an OpenDocument sheet: their names, their formulas, and the values that those refer to."""
 
-import re
-
+from linksift import lazy
 from linksift.formats.office.formulas import (
     LONGEST_SHEET_NAME,
     Call,
@@ -13,7 +12,7 @@ from linksift.formats.office.xml_stream import Attributes, Handler, Members, att
 
 CELLS = frozenset({"table-cell", "covered-table-cell"})
 _NUMBER_CELL_END = b"</text:p></table:table-cell>"
-_NUMBER_CELLS = re.compile(
+_NUMBER_CELLS = lazy.regex(
     rb'(?:<table:table-cell(?: (?:table:style-name|office:[a-z-]+|calcext:value-type)="[^"<>]*")*+>'
     rb"<text:p>[-\d.,:%% ]*+%s)++" % _NUMBER_CELL_END
 )

@@ -72,7 +72,7 @@ def escape_name(name: str) -> str:
 
 def escape_word(name: str) -> str:
     """For the reference `here_`."""
-    if not re.fullmatch(SIMPLE_NAME, name):
+    if not lazy.regex(SIMPLE_NAME).fullmatch(name):
         raise RewriteError(f"{name!r} cannot be a reference without backquotes")
     return name
 

@@ -30,7 +30,7 @@ _ENDS = {
     "``": re.compile(rf"``(?<!\s..){_ENDS_HERE}"),
     "_`": re.compile(rf"`(?<![\s\0].){_ENDS_HERE}"),
     "|": re.compile(rf"\|(?<![\s\0].)(?P<marks>_{{0,2}}){_ENDS_HERE}"),
-    "`": re.compile(rf"`(?<!(?<!\0)[\s\0].)(?::(?P<role>{SIMPLE_NAME}):)?(?P<marks>_{{0,2}}){_ENDS_HERE}"),
+    "`": lazy.regex(rf"`(?<!(?<!\0)[\s\0].)(?::(?P<role>{SIMPLE_NAME}):)?(?P<marks>_{{0,2}}){_ENDS_HERE}"),
 }
 
 

@@ -119,7 +119,7 @@ def csv_cells(lines: list[Line], delimiter: str, quote: str) -> Iterator[list[Li
     """Yield each cell of the content of a `csv-table`."""
     passage = Passage(lines)
     mark, gap = re.escape(quote), re.escape(delimiter)
-    cell = re.compile(rf"{mark}((?:[^{mark}]|{mark}{mark})*+){mark}|([^\s{gap}][^\n{gap}]*)")
+    cell = lazy.regex(rf"{mark}((?:[^{mark}]|{mark}{mark})*+){mark}|([^\s{gap}][^\n{gap}]*)")
     number = at = 0
     for found in cell.finditer(passage.text):
         start = found.start(found.lastindex or 0)

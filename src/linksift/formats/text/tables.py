@@ -42,7 +42,7 @@ def quoted_cell(delimiters: bytes, *, unfinished: bool = False) -> re.Pattern[by
     in_cell = rb"[^\r\n%b]" % re.escape(delimiters)
     opening = rb'"(?:(?<!%b")|(?<= ")(?<!%b "))' % (in_cell, in_cell)
     closing = rb'"[ ]*+(?!%b)' % in_cell + rb"|\Z" * unfinished
-    return re.compile(rb'(%b(?:[^"]++|"")*+(?:%b))' % (opening, closing))
+    return lazy.regex(rb'(%b(?:[^"]++|"")*+(?:%b))' % (opening, closing))
 
 
 def has_whole_sample(data: bytes) -> bool:
