@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
@@ -62,6 +63,7 @@ def test_each_document_of_a_column_is_detected_by_itself():
     [
         ["example.com", None],
         ["example.com", float("nan")],
+        [np.str_("example.com"), np.float32("nan")],
         pd.Series(["example.com", None]),
         pd.Series(["example.com", None], dtype="string"),
         pd.Series(["example.com", None], dtype="category"),
@@ -100,3 +102,12 @@ def test_an_error_names_its_row():
 def test_options_are_checked_even_for_an_empty_column():
     with pytest.raises(OptionError, match="bare_domains"):
         extract_many([], bare_domains="some")
+
+
+@pytest.mark.parametrize(
+    "option", [{"format": "text"}, {"base": "https://example.org/"}, {"encoding": "utf-8"}, {"bare_domains": "all"}]
+)
+def test_an_option_may_be_a_subclass_of_str(option):
+    assert urls([b"example.com"], **{name: np.str_(value) for name, value in option.items()}) == [
+        ["https://example.com/"]
+    ]

@@ -68,6 +68,6 @@ def extractor_for(format: str | None, base: str | None, encoding: str | None, op
 
 def _is_missing(value: object) -> bool:
     """Know the marks of pandas without importing it. Its `NA` refuses to be true or false."""
-    if isinstance(value, float):
+    if hasattr(value, "is_integer"):  # Any float, of NumPy too.
         return value != value
     return value is None or type(value).__name__ in ("NAType", "NaTType")

@@ -90,7 +90,7 @@ def known_encoding(label: str) -> str:
     """Return the user's `encoding`, or raise `OptionError` if it names none."""
     if encoding_named(label) is None:
         raise OptionError(f"{label!r} is not a known encoding")
-    return label
+    return str.__str__(label)  # Compiled code takes no subclass.
 
 
 def _scheme(name: str) -> str:
