@@ -1,3 +1,4 @@
+import lzma
 import os
 import sys
 from functools import partial
@@ -78,9 +79,9 @@ def test_a_failed_input_keeps_its_rows_and_spares_the_others(tmp_path, crawl, ou
 
 
 def test_an_archive_in_another_compression_is_not_passed_over(tmp_path, output):
-    for name in ("crawl.warc.zst", "other.zst"):
-        (tmp_path / name).write_bytes(b"\x28\xb5\x2f\xfd" + bytes(20))
-    assert list(extract_to_parquet(tmp_path, output).errors) == [str(tmp_path / "crawl.warc.zst")]
+    for name in ("crawl.warc.xz", "other.xz"):
+        (tmp_path / name).write_bytes(lzma.compress(page("a")))
+    assert list(extract_to_parquet(tmp_path, output).errors) == [str(tmp_path / "crawl.warc.xz")]
 
 
 def test_an_interrupted_write_leaves_the_old_file(crawl, output):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import linksift
 from linksift import FormatError, LimitError, Limits
-from linksift.formats.warc import records
+from linksift.formats.warc.records import records
 from tests.formats.archives import packed, page, record, response
 
 HTML = b'<a href="/tea">Tea</a>'
@@ -177,7 +177,7 @@ def test_archives_as_they_are_really_written(archive):
         (record(b"HTTP/1.1 200 OK\r\nContent-Ty"), "does not hold an HTTP response"),
         (page("x").replace(b"Content-Length: ", b"Content-Length: x"), "no valid Content-Length"),
         (page("x").replace(b"WARC-Type", b"Type"), "no WARC-Type"),
-        (response(b"not an archive", headers="Content-Type: application/warc"), "not a WARC archive"),
+        (response(b"not an archive", headers="Content-Type: application/warc"), "not a WARC or ARC archive"),
         (response(HTML * 999), "larger than the limit"),
         (coded(gzip.compress(HTML * 999), "Content-Encoding: gzip"), "larger than the limit"),
     ],
@@ -226,7 +226,9 @@ def test_reading_goes_on_after_damage_and_then_fails(junk):
     assert (kept, cause) == (["a", "b"], "the archive is corrupt: what follows record 1 is not a record")
 
 
-@pytest.mark.parametrize(("data", "cause"), [(b"", "the archive is empty"), (b"<h1>", "this is not a WARC archive")])
+@pytest.mark.parametrize(
+    ("data", "cause"), [(b"", "the archive is empty"), (b"<h1>", "this is not a WARC or ARC archive")]
+)
 def test_what_is_no_archive(data, cause):
     assert read_damaged(data) == ([], cause)
 
@@ -238,8 +240,16 @@ def test_records_are_cut_as_fastwarc_cuts_them(bodies):
     assert [each.read(each.unread) for each in records(io.BytesIO(archive))] == theirs == bodies
 
 
-def test_without_the_extra_the_error_says_how_to_install_it():
-    code = "import sys; sys.modules['fastwarc'] = None; from linksift.cli import main; main()"
-    done = subprocess.run([sys.executable, "-c", code, "extract", "-"], input=page("a"), capture_output=True)
-    assert done.returncode == 2
-    assert b"pip install 'linksift[warc]'" in done.stderr
+def test_no_extra_is_needed():
+    code = "import sys; sys.modules.update(fastwarc=None, isal=None); from linksift.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", code, "extract", "-"], input=packed(page("a")), capture_output=True)
+    assert (done.returncode, done.stdout.split()) == (0, [b"https://example.com/a"])
+
+
+def test_an_empty_last_record_as_heritrix_ends_it():
+    assert urls(read(response(HTML) + record(b"", type="revisit")[:-2])) == TEA
+
+
+@pytest.mark.parametrize("start", [b"\xef\xbb\xbf", b"\r\n\r\n"])
+def test_what_an_editor_puts_before_the_first_record(start):
+    assert urls(read(start + response(HTML))) == TEA

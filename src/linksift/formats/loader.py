@@ -43,10 +43,10 @@ def stream(resource: Resource, options: Options, wanted: Wanted | None = None) -
     """Read a resource that is an open file, piece by piece where its format allows. Errors name its source."""
     context = ReadContext(options, resource.source, resource.address, resource.charset)
     try:
-        head, file = _peek(cast(BinaryIO, resource.content))
+        head, file = peek(cast(BinaryIO, resource.content))
         while head.startswith(GZIP_MAGIC):
             context = _unpacking(context)
-            head, file = _peek(gunzip(file, options.limits))
+            head, file = peek(gunzip(file, options.limits))
         format = _prepare(resource, head, context)
         _make_room(context)
         if wanted and not wanted(format):
@@ -192,7 +192,7 @@ def read_whole(file: BinaryIO, context: ReadContext) -> bytes:
     return whole.getvalue()
 
 
-def _peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
+def peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
     """Return the first bytes of a file, and the file with those put back."""
     head = b""
     read: Callable[[int], bytes] = getattr(file, "read1", file.read)

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import BinaryIO, NamedTuple, Protocol, cast
 
+from linksift import lazy
 from linksift.errors import OptionError
+from linksift.formats.compression import ZSTD_DICTIONARY, ZSTD_MAGIC
 from linksift.formats.context import Content, ReadContext
 from linksift.lazy import import_named
 from linksift.model import Document
@@ -47,7 +49,12 @@ TNEF_MAGIC = b"\x78\x9f\x3e\x22"
 """The winmail.dat in which Outlook packs a message begins so."""
 MACOS_NOTES = (b"\0\5\x16\7", b"\0\0\0\1Bud1")
 """What macOS adds to an archive begins so: a file's attributes, and `.DS_Store`."""
+RECORD_MAGIC = (b"WARC/1.", b"WARC/0.", b"filedesc://")
+"""WARC and ARC files begin so."""
 
+# WebAssembly's text and several other things have these extensions too.
+_SHARED_EXTENSIONS = ("arc", "wat")
+_ARCHIVE_NAME = lazy.pattern(r"(?i)\.(w?arc|wat|wet|wacz)((?:\.(?:wat|wet|gz|zstd?|lz4|xz|bz2|open)){0,4})$")
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08PK")
 _OOXML = "application/vnd.openxmlformats-officedocument"
 _ODF = " ".join(
@@ -103,7 +110,8 @@ _RECORDS = (
            "application/internet-shortcut application/x-mswinurl", rewrite=True),
     Format("webloc", "shortcuts", "", "", (b"bplist00",), binary=True),
     Format("image", "pictures", "", binary=True, local_links=False),
-    Format("warc", "warc", "warc", "application/warc", (b"WARC/1.", b"WARC/0."),
+    Format("warc", "warc", "warc wet wacz", "application/warc application/wacz application/x-internet-archive",
+           (*RECORD_MAGIC, ZSTD_MAGIC, ZSTD_DICTIONARY),
            binary=True, streams=True, local_links=False),
 )
 # fmt: on
@@ -118,7 +126,7 @@ def format_named(name: str) -> str:
     if name in FORMATS:
         return name
     key = str(name).lower().lstrip(".")
-    format = FORMATS.get(key) or BY_EXTENSION.get(key)
+    format = FORMATS.get("warc" if key in _SHARED_EXTENSIONS else key) or BY_EXTENSION.get(key)
     if format is None:
         raise OptionError(f"format must be one of {', '.join(FORMATS)}, not {name!r}")
     return format.name
@@ -130,6 +138,12 @@ def extension_of(name: str) -> str:
         name = name.partition("://")[2].partition("#")[0].partition("?")[0].partition("/")[2]
     _, dot, extension = name.lower().removesuffix(".gz").rpartition(".")
     return extension if dot and "/" not in extension else ""
+
+
+def is_named_archive(path: str, *, surely: bool = False) -> bool:
+    """Tell whether a file is named like a web archive, or even like nothing else."""
+    found = _ARCHIVE_NAME.search(path)
+    return found is not None and not (surely and not found[2] and found[1].lower() in _SHARED_EXTENSIONS)
 
 
 @cache

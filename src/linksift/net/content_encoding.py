@@ -1,16 +1,16 @@
 """Unpack a body in pieces of a bounded size. aiohttp would take one that is cut short for whole."""
 
-import sys
 import zlib
 from collections.abc import Iterator
 from typing import Any
 
+from linksift.formats.compression import GZIP_MAGIC, ZSTD_MAGIC, zstd_library
 from linksift.lazy import importing
 
 ACCEPTED = "gzip, deflate, br, zstd"
 
 _PIECE = 256 * 1024
-_MAGIC = {"gzip": b"\x1f\x8b", "zstd": b"\x28\xb5\x2f\xfd"}
+_MAGIC = {"gzip": GZIP_MAGIC[:2], "zstd": ZSTD_MAGIC}
 
 
 class EncodingError(Exception):
@@ -63,13 +63,9 @@ def _opened(name: str, start: bytes) -> Any:
         return zlib.decompressobj(16 + zlib.MAX_WBITS)
     if name == "deflate":  # Some servers leave out zlib's header.
         return zlib.decompressobj(zlib.MAX_WBITS if start[0] & 0x0F == 8 else -zlib.MAX_WBITS)
+    if name == "zstd":
+        return zstd_library().ZstdDecompressor()
     with importing():
-        if name == "br":
-            import brotli
+        import brotli
 
-            return brotli.Decompressor()
-        if sys.version_info >= (3, 14):
-            from compression import zstd
-        else:
-            from backports import zstd
-        return zstd.ZstdDecompressor()
+    return brotli.Decompressor()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from linksift.errors import SourceError
 from linksift.formats.compression import as_file
+from linksift.formats.registry import is_named_archive
 from linksift.lazy import importing
 from linksift.limits import Limits
 from linksift.net.policy import Policy
@@ -24,13 +25,14 @@ if TYPE_CHECKING:
     from linksift.net.client import Client
 
 _Span = tuple[int, int] | None
-_ARCHIVE_NAME = re.compile(r"\.warc\b[^/?]*(?:\?|::|$)", re.IGNORECASE)
+_WARC_IN_NAME = re.compile(r"\.warc\b[^/]*$", re.IGNORECASE)
 
 
 def is_archive_name(name: str) -> bool:
     """Tell whether a path or URL is named like a web archive, and so may be of any size."""
     target = target_of(parse_url(name) or "")
-    return _ARCHIVE_NAME.search(target.path if target else name) is not None
+    paths = [target.path.partition("?")[0]] if target else name.split("::")
+    return any(is_named_archive(path) or _WARC_IN_NAME.search(path) for path in paths)
 
 
 @contextmanager

@@ -1,9 +1,18 @@
 """Tell a document's format: by magic bytes, then Content-Type, then extension, then the look of the text."""
 
+from linksift import lazy
 from linksift.errors import UnsupportedFormatError
 from linksift.formats.detection import sniff
 from linksift.formats.encodings import marked_encoding, wide_encoding
-from linksift.formats.registry import BY_EXTENSION, BY_MEDIA_TYPE, FORMATS, Format, extension_of
+from linksift.formats.registry import (
+    BY_EXTENSION,
+    BY_MEDIA_TYPE,
+    FORMATS,
+    RECORD_MAGIC,
+    Format,
+    extension_of,
+    is_named_archive,
+)
 
 # What each kind of file begins with.
 _ARCHIVES = {
@@ -103,11 +112,21 @@ _TAR_MAGIC_AT = 257
 _SEARCHED_PICTURES = ("a PNG image", "a JPEG image", "a GIF image", "a TIFF image", "a bitmap image", "a WebP image")
 _MAGIC = {magic: format for format in FORMATS.values() for magic in format.magic}
 _ANY_MAGIC = tuple(_MAGIC)
+# The header of a zip member that only a WACZ file has.
+_WACZ_MEMBER = lazy.pattern(
+    rb"(?s)PK\x03\x04.{26}(?:archive/[ -~]{1,250}\.warc|indexes/[\w.-]{1,250}\.cdx|pages/(?:p|extraP)ages\.jsonl"
+    rb"|[ -~]{1,250}\.wacz)"
+)
 
 
 def detect(head: bytes, name: str | None = None, media_type: str | None = None) -> str:
     """Return the format of a document that begins with `head`, or raise `UnsupportedFormatError`."""
     return known_format(head, name, media_type) or guess(head)
+
+
+def is_web_archive(head: bytes) -> bool:
+    """Tell whether a file that is not compressed is a web archive, by its content alone."""
+    return head.lstrip().startswith(RECORD_MAGIC) or (head.startswith(b"PK") and bool(_WACZ_MEMBER.search(head)))
 
 
 def is_picture(head: bytes) -> bool:
@@ -135,7 +154,8 @@ def known_format(head: bytes, name: str | None, media_type: str | None) -> str |
     """Like `detect`, but return None for a text that neither has a label nor says what it is."""
     start = head[:_PDF_HEADER_REACH].removeprefix(b"\xef\xbb\xbf").lstrip()
     if start.startswith(_ANY_MAGIC):
-        return next(format.name for magic, format in _MAGIC.items() if start.startswith(magic))
+        found = next(format.name for magic, format in _MAGIC.items() if start.startswith(magic))
+        return "warc" if found == "zip" and _is_wacz(head, name, media_type) else found
     if head.startswith(b"ustar", _TAR_MAGIC_AT) and b"\0" in head[:_TAR_MAGIC_AT]:
         return "tar"
     media_type = (media_type or "").partition(";")[0].strip().lower()
@@ -144,6 +164,8 @@ def known_format(head: bytes, name: str | None, media_type: str | None) -> str |
         raise _refusal(what)
     if labelled and labelled.binary:
         return labelled.name
+    if not labelled and name and "://" not in name and is_named_archive(name, surely=bool(head)):
+        return "warc"
     text = _as_utf8(head)
     # Outlook's files have magic bytes; text that is named .msg is some other program's message.
     is_named_msg = labelled is FORMATS["msg"]
@@ -154,6 +176,10 @@ def known_format(head: bytes, name: str | None, media_type: str | None) -> str |
             return "msg"
         raise _refusal(_binary_by_type(media_type) or "binary data")
     return _by_text(text.lstrip(), None if is_named_msg else labelled, plain=media_type == "text/plain")
+
+
+def _is_wacz(head: bytes, name: str | None, media_type: str | None) -> bool:
+    return extension_of(name or "") == "wacz" or media_type == "application/wacz" or is_web_archive(head)
 
 
 def by_media_type(media_type: str) -> Format | None:

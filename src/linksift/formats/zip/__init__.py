@@ -1,5 +1,6 @@
-"""Zip files: an Office document or an e-book if that is what they hold, else each member in turn."""
+"""Zip files: an Office document, an e-book or a web archive if that is what they hold, else each member in turn."""
 
+import re
 from zipfile import ZipInfo
 
 from linksift.errors import FormatError
@@ -72,6 +73,8 @@ def _packaged_format(archive: Archive) -> str | None:
         for format in FORMATS.values():
             if format.zip_folder and any(name.lower().startswith(format.zip_folder) for name, _ in archive.members):
                 return format.name
+    if "datapackage.json" in archive and any(re.match(r"archive/.*\.warc", name) for name, _ in archive.members):
+        return "warc"
     if "META-INF/container.xml" in archive and any(name.endswith(".opf") for name, _ in archive.members):
         return "epub"
     return "odf" if "META-INF/manifest.xml" in archive and "content.xml" in archive else None
