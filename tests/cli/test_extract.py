@@ -224,3 +224,13 @@ def test_a_misspelt_or_misplaced_command_gets_a_hint(line, meant):
     result = run(f"{line} page.html")
     assert result.exit_code == 2
     assert result.stderr.endswith(f"no such file or folder; for the command, begin with `linksift {meant}`\n")
+
+
+@pytest.mark.parametrize("flags", ["", "--unique", "--jobs 2 page.html"])
+def test_a_large_document_is_written_in_order_and_its_problem_told_once(flags):
+    urls = [f"https://example.com/{n % 9000}" for n in range(10_000)]
+    Path("cut.xml").write_text("<urlset>" + "".join(f"<url><loc>{url}</loc></url>" for url in urls))
+    result = run(f"cut.xml --to jsonl --host example.com {flags}")
+    written = [row["url"] for row in map(json.loads, result.stdout.splitlines()) if row["source"] == "cut.xml"]
+    assert written == (urls[:9000] if flags == "--unique" else urls)
+    assert result.stderr.count("truncated") == 1

@@ -1,11 +1,11 @@
 """List the links of many sources."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from linksift.jobs.inputs import map_documents, title_of
+from linksift.jobs.inputs import BATCH, map_documents, title_of
 from linksift.jobs.report import Report, Reporter
 from linksift.lazy import importing
 from linksift.model import Document, Link
@@ -62,7 +62,17 @@ def run_extract(
     return Report(title=title_of(sources), problems=reporter.problems)
 
 
-def _rows(link_filter: LinkFilter, encode: Callable[[Link], Any], document: Document) -> tuple[list[Any], list[str]]:
-    """Return a document's encoded links, and their URLs if `unique` must compare them with those of others."""
-    links = link_filter(document.links)
-    return list(map(encode, links)), [link.url for link in links] if link_filter.selection.unique else []
+def _rows(
+    link_filter: LinkFilter, encode: Callable[[Link], Any], document: Document
+) -> Iterator[tuple[list[Any], list[str]]]:
+    """Yield a document's encoded links in batches, with their URLs if `unique` must compare them with others.
+
+    The document is emptied, since a link grows as its fields are worked out.
+    """
+    batches = [document.links]
+    if len(document.links) > BATCH:
+        batches = [document.links[start : start + BATCH] for start in reversed(range(0, len(document.links), BATCH))]
+        document.links.clear()
+    while batches:
+        links = link_filter(batches.pop())
+        yield list(map(encode, links)), [link.url for link in links] if link_filter.selection.unique else []

@@ -29,6 +29,9 @@ _UNREADABLE_DOCUMENTS = lazy.pattern(
     r"|7z|rar|t?bz2|t?xz|zst"
 )
 
+BATCH = 4096
+"""How many records are encoded and written at once."""
+
 # About what it costs to start a worker, and to give it one source.
 _SECONDS_TO_START = 0.15
 _SECONDS_TO_HAND_OVER = 0.0005
@@ -43,18 +46,18 @@ def read_documents(
     names: Iterable[str], reader: SourceReader, reporter: Reporter, is_excluded: Callable[[str], bool] | None = None
 ) -> Iterator[Document]:
     """Yield the documents of the user's sources, apart from the files whose name `is_excluded`."""
-    return map_documents(names, reader, reporter, lambda document: document, is_excluded=is_excluded)
+    return map_documents(names, reader, reporter, lambda document: [document], is_excluded=is_excluded)
 
 
 def map_documents(
     names: Iterable[str],
     reader: SourceReader,
     reporter: Reporter,
-    digest: Callable[[Document], Result],
+    digest: Callable[[Document], Iterable[Result]],
     jobs: int | None = 1,
     is_excluded: Callable[[str], bool] | None = None,
 ) -> Generator[Result, None, None]:
-    """Yield `digest(document)` for each document. Unless `jobs` is 1, it must pickle.
+    """Yield all that `digest` gives for each document, which is one result or more. Unless `jobs` is 1, it must pickle.
 
     Passing a link between processes costs more than finding it, so return no more than is needed.
     """
@@ -74,7 +77,8 @@ def map_documents(
                     reporter.fail(outcome, unread=True)
                 else:
                     name, problems, result = outcome
-                    reporter.warn_of_document(problems, name)
+                    if problems:
+                        reporter.warn_of_document(problems, name)
                     yield result
                     advance(0)
             advance()
@@ -102,10 +106,15 @@ def title_of(names: Sequence[str]) -> str:
     return first if len(names) < 2 else f"{first} and {counted(len(names) - 1, 'other source')}"
 
 
-def _read(reader: SourceReader, digest: Callable[[Document], Result], source: Source) -> Iterator[_Outcome[Result]]:
+def _read(
+    reader: SourceReader, digest: Callable[[Document], Iterable[Result]], source: Source
+) -> Iterator[_Outcome[Result]]:
     try:
         for document in reader.read(source):
-            yield document.source, document.problems, digest(document)
+            problems = document.problems
+            for result in digest(document):
+                yield document.source, problems, result
+                problems = []
     except Exception as error:
         yield explain(error, source.name)
 

@@ -6,7 +6,9 @@ from functools import partial
 from operator import attrgetter
 from typing import TextIO
 
+from linksift.jobs.inputs import BATCH
 from linksift.jobs.report import Report
+from linksift.lazy import importing
 from linksift.model.link import FIELDS, Link
 from linksift.output import safe
 from linksift.output.defanging import defang, defanged
@@ -26,14 +28,26 @@ class UrlLines(Writer):
     encode = attrgetter("url")
 
     def write_encoded(self, rows: Sequence[str]) -> None:
-        self.out.write("\n".join([*map(safe.url_line, map(defang, rows) if self.style.defang else rows), ""]))
+        self.out.write("\n".join([*_url_lines(rows, self.style), ""]))
+
+
+def _url_lines(urls: Sequence[str], style: Style) -> Sequence[str]:
+    if style.defang:
+        urls = list(map(defang, urls))
+    return urls if "".join(urls).isprintable() else list(map(safe.url_line, urls))
 
 
 def link_table(out: TextIO, style: Style) -> Writer:
     """A row for each link: every field for programs, and the telling ones for people."""
     if style.format in ("table", "markdown"):
         return table_writer(out, style, ("where", "kind", "text", "url"), partial(_brief_row, style.with_source))
-    return table_writer(out, style, FIELDS, Link.as_dict)
+    writer = table_writer(out, style, FIELDS, Link.as_dict)
+    if not style.defang:
+        with importing():
+            from linksift.output.link_rows import csv_row, json_row
+
+        writer.encode = csv_row if style.format == "csv" else json_row
+    return writer
 
 
 def _brief_row(with_source: bool, link: Link) -> Row:
@@ -55,8 +69,13 @@ class UrlCounts(Writer):
         self._counts.update(rows)
 
     def close(self, report: Report) -> None:
-        rows = ({"count": count, "url": url} for url, count in self._counts.most_common())
-        write_table(self.out, self.style, ("count", "url"), rows)
+        ranked = self._counts.most_common()
+        if self.style.format != "lines":
+            write_table(self.out, self.style, ("count", "url"), ({"count": count, "url": url} for url, count in ranked))
+            return
+        for start in range(0, len(ranked), BATCH):
+            urls, counts = zip(*ranked[start : start + BATCH], strict=True)
+            self.out.write("".join(map("{}\t{}\n".format, counts, _url_lines(urls, self.style))))
 
 
 class UrlGroups(Writer):

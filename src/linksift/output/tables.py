@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any, TextIO
 
 from linksift.lazy import importing
@@ -55,7 +56,7 @@ class _Csv(_Lines):
 
     @staticmethod
     def format_row(row: Row) -> str:
-        return ",".join([_csv_cell(name, value) for name, value in row.items()])
+        return ",".join([csv_value(name, value) for name, value in row.items()])
 
 
 class _Markdown(_Lines):
@@ -127,8 +128,9 @@ def table_writer(out: TextIO, style: Style, columns: Sequence[str], row_of: Call
 def write_table(out: TextIO, style: Style, columns: Sequence[str], rows: Iterable[Row]) -> None:
     """Write a whole output in one call."""
     writer = table_writer(out, style, columns)
-    for row in rows:
-        writer.write([row])
+    left = iter(rows)
+    while batch := list(islice(left, _MEASURED_ROWS)):
+        writer.write(batch)
     writer.close(None)
 
 
@@ -167,7 +169,8 @@ def _markdown_row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def _csv_cell(name: str, value: object) -> str:
+def csv_value(name: str, value: object) -> str:
+    """Return the cell for a value of the column `name`."""
     if not value or isinstance(value, int | float):
         return _as_text(value)
     text = safe.csv_cell(safe.url_line(_as_text(value)) if name == "url" else _as_text(value))

@@ -24,6 +24,7 @@ _STDIN_NAME = "<stdin>"
 MESSAGE_FOLDERS = ("cur", "new")
 _PAUSE = 0.5
 _MAILDIR = (*MESSAGE_FOLDERS, "tmp")
+_MAY_BE_MESSAGE_FOLDER = tuple(f"{end}/" for end in (*MESSAGE_FOLDERS, ".", "/"))
 
 
 class SourceKind(Enum):
@@ -148,6 +149,8 @@ def _looks_like_address(path: str) -> bool:
 
 def is_in_maildir(path: str) -> bool:
     """Tell whether a file is a message of a Maildir, however it was reached and whatever its name ends with."""
+    if os.sep == "/" and not path[: path.rfind("/") + 1].endswith(_MAY_BE_MESSAGE_FOLDER) and "/" in path:
+        return False
     folder, name = os.path.split(path)
     folder = os.path.abspath(folder) if folder.endswith(".") or not folder else folder
     mailbox, folder_name = os.path.split(folder)
