@@ -49,6 +49,23 @@ def test_the_short_cuts_give_what_parse_does(texts, format, include, bare_domain
     assert [records(links) for links in extract_many(texts, **options)] == expected
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,url\nAnn,https://example.com/a,7\n",
+        "https://example.com/a;Ann\rhttps://example.com/b;Bo",
+        "Hello,\nsee https://example.com/a,b",
+        "\ufeffwww.example.com",
+        "\ud800 é <https://example.com/\n a> https:\\/\\/example.com/b \x1b[1mexample\x1b[0m.com",
+    ],
+)
+def test_a_short_text_is_read_as_a_document_is(text):
+    options = {"format": "text", "base": "https://example.com/"}
+    links, expected = extract(text, **options), parse(text, **options).links
+    assert links
+    assert [link.__reduce__() for link in links] == [link.__reduce__() for link in expected]
+
+
 def test_each_document_of_a_column_is_detected_by_itself():
     column = iter(["see example.com", b'<a href="/tea">Tea</a>', bytearray(b'{"a": "https://example.org/"}')])
     assert urls(column, base="https://example.net/") == [

@@ -1,3 +1,5 @@
+cimport cython
+
 from linksift.model.text cimport CharacterText, Text
 from linksift.native cimport search
 
@@ -6,4 +8,5 @@ cpdef wide_encoding(bytes data)
 cpdef choose_encoding(data, given=*, declared=*)
 cpdef Text decode(data, given=*, declared=*)
 cpdef Text decode_piece(data, encoding, offset=*, line=*, column=*)
-cdef bytes _to_utf8(text)
+@cython.locals(exact=str)
+cpdef bytes to_utf8(text)

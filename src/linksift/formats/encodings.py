@@ -143,7 +143,7 @@ def decode(data: str | bytes, given: str | None = None, declared: Declared | Non
     """Return a whole document as `Text`, without its byte order mark."""
     if isinstance(data, str):
         skipped = int(data.startswith("\ufeff"))
-        return CharacterText(_to_utf8(data[1:] if skipped else data), None, skipped)
+        return CharacterText(to_utf8(data[1:] if skipped else data), None, skipped)
     skipped = marked_encoding(data)[1]
     return decode_piece(data[skipped:], choose_encoding(data, given, declared), skipped)
 
@@ -164,8 +164,8 @@ def decode_piece(data: bytes, encoding: str, offset: int = 0, line: int = 1, col
         data = (_BROKEN_JIS_SHIFT if encoding == "iso-2022-jp" else _BROKEN_SHIFT).sub(b"\xff", data)
     decoded = codec.decode(data, "replace")[0]
     if len(decoded) == len(data):
-        return CharacterText(_to_utf8(decoded), encoding, offset, line, column)
-    return _MultibyteText(data, codec, _to_utf8(decoded), encoding, offset, line, column)
+        return CharacterText(to_utf8(decoded), encoding, offset, line, column)
+    return _MultibyteText(data, codec, to_utf8(decoded), encoding, offset, line, column)
 
 
 @cache
@@ -174,9 +174,11 @@ def _windows_1252() -> list[bytes]:
     return [(bytes([byte]).decode("cp1252", "ignore") or chr(byte)).encode() for byte in range(256)]
 
 
-def _to_utf8(text: str) -> bytes:
+def to_utf8(text: str) -> bytes:
+    """Return a string as UTF-8, with U+FFFD for each lone surrogate."""
+    exact = text if type(text) is str else str.__str__(text)  # Compiled code takes no subclass.
     try:
-        return text.encode()
+        return exact.encode()
     except UnicodeEncodeError:
         return re.sub("[\ud800-\udfff]", "\ufffd", text).encode()
 

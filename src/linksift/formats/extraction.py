@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-from linksift.formats.extractor import extractor_for
-from linksift.formats.loader import load
-from linksift.formats.options import make_options
+from linksift.formats.extractor import extractor_with
 from linksift.limits import DEFAULT_LIMITS, Limits
 from linksift.model import Document, Link
 
@@ -40,8 +38,7 @@ def extract(
     Raises:
         LinksiftError: The document cannot be read, or an option is wrong.
     """
-    options = make_options(include, bare_domains, join_lines, schemes, limits)
-    return extractor_for(format, base, encoding, options).links(data)
+    return extractor_with(format, base, encoding, include, bare_domains, join_lines, schemes, limits).links(data)
 
 
 def extract_many(
@@ -67,8 +64,9 @@ def extract_many(
         raise TypeError("extract_many takes many documents; linksift.extract takes one")
     if hasattr(texts, "columns") and not hasattr(texts, "dtype"):
         raise TypeError('extract_many takes one column, such as frame["text"], not a whole table')
-    options = make_options(include, bare_domains, join_lines, schemes, limits)
-    return extractor_for(format, base, encoding, options).links_of_each(texts)
+    return extractor_with(format, base, encoding, include, bare_domains, join_lines, schemes, limits).links_of_each(
+        texts
+    )
 
 
 def parse(
@@ -84,5 +82,4 @@ def parse(
     limits: Limits = DEFAULT_LIMITS,
 ) -> Document:
     """Like `extract`, but return the `Document`: its links, title, metadata and problems."""
-    options = make_options(include, bare_domains, join_lines, schemes, limits)
-    return load(extractor_for(format, base, encoding, options).resource(data), options)
+    return extractor_with(format, base, encoding, include, bare_domains, join_lines, schemes, limits).document(data)

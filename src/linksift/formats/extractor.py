@@ -5,12 +5,14 @@ from typing import Any, cast
 
 from linksift.errors import LinksiftError
 from linksift.formats.loader import load
-from linksift.formats.options import DEFAULT_OPTIONS, Options, known_encoding, page_address
+from linksift.formats.options import DEFAULT_OPTIONS, Options, known_encoding, make_options, page_address
 from linksift.formats.registry import FORMATS, format_named, reader_for
-from linksift.model import Link
+from linksift.limits import DEFAULT_LIMITS, Limits
+from linksift.model import Document, Link
 from linksift.model.resource import Resource
 
 _USUAL: dict[str | None, "Extractor"] = {}
+_DEFAULTS, _LIMITS = DEFAULT_OPTIONS, DEFAULT_LIMITS
 
 
 class Extractor:
@@ -21,9 +23,13 @@ class Extractor:
         self._format = None if format is None else format_named(format)
         self._encoding = None if encoding is None else known_encoding(encoding)
         self._options = options
-        self._has_no_address: Callable[[str, Options], bool] | None = None
+        self._message_links: Callable[[str, str | None, Options], list[Link] | None] | None = None
         if self._format == "text":
-            self._has_no_address = cast(Any, reader_for("text")).has_no_address
+            self._message_links = cast(Any, reader_for("text")).message_links
+
+    def document(self, data: str | bytes) -> Document:
+        """Return all that is known of a document."""
+        return load(self.resource(data), self._options, None, False)
 
     def resource(self, data: Any) -> Resource:
         """Return the user's document as a resource."""
@@ -36,8 +42,10 @@ class Extractor:
 
     def links(self, data: str | bytes) -> list[Link]:
         """Return the links of a document."""
-        if self._has_no_address is not None and type(data) is str and self._has_no_address(data, self._options):
-            return []
+        if self._message_links is not None and type(data) is str:
+            links = self._message_links(data, self._address, self._options)
+            if links is not None:
+                return links
         return load(self.resource(data), self._options, None, True).links
 
     def links_of_each(self, documents: Iterable[Any]) -> list[list[Link]]:
@@ -56,14 +64,30 @@ class Extractor:
 
 def extractor_for(format: str | None, base: str | None, encoding: str | None, options: Options) -> Extractor:
     """Return an extractor. Most calls name a format at most, and those share theirs."""
-    if options is not DEFAULT_OPTIONS or base is not None or encoding is not None:
-        return Extractor(format, base, encoding, options)
-    if format is not None and (type(format) is not str or format not in FORMATS):
-        return Extractor(format, None, None, options)
-    usual = _USUAL.get(format)
-    if usual is None:
-        usual = _USUAL[format] = Extractor(format, None, None, options)
-    return usual
+    is_shared = options is _DEFAULTS and base is None and encoding is None and (format is None or type(format) is str)
+    extractor = _USUAL.get(format) if is_shared else None
+    if extractor is None:
+        extractor = Extractor(format, base, encoding, options)
+        if is_shared and (format is None or format in FORMATS):
+            _USUAL[format] = extractor
+    return extractor
+
+
+def extractor_with(
+    format: str | None,
+    base: str | None,
+    encoding: str | None,
+    included: Iterable[str],
+    bare_domains: str,
+    join_lines: bool,
+    schemes: Iterable[str],
+    limits: Limits,
+) -> Extractor:
+    """Return an extractor for the user's arguments. The defaults cost no call into Python."""
+    options = _DEFAULTS
+    if included or join_lines or schemes or bare_domains != "likely" or limits is not _LIMITS:
+        options = make_options(included, bare_domains, join_lines, schemes, limits)
+    return extractor_for(format, base, encoding, options)
 
 
 def _is_missing(value: object) -> bool:

@@ -1,15 +1,15 @@
 """Recognise other dialects by their look. The reader of each is loaded only for a document that may need it."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from functools import partial
 
 from linksift import lazy
 from linksift.formats.context import ReadContext
 from linksift.formats.markdown.escaping import escape_html
-from linksift.formats.markdown.events import EventWalker, TextSpan
+from linksift.formats.markdown.events import EventWalker
 from linksift.formats.markdown.found import Found, Prepared, Spans, span_in
-from linksift.lazy import cached_property, importing
+from linksift.lazy import importing
 from linksift.model import Link
 from linksift.model.text import Excerpt, Text, excerpt
 from linksift.native import search
@@ -34,7 +34,8 @@ class Dialects:
     def __init__(self, text: Text, source: bytes) -> None:
         self._text = text
         self._written = source
-        self._has_braces = b"{" in source
+        self._code_spans: Spans | None = None
+        self._has_braces = _has(source, ord("{"))
         self._has_templates = self._has_braces and _has_any(source, (b"{{", b"{%"))
         self.prepared = prepared = Prepared(source, text.utf8)
         if _has_any(source, _BODY_SIGNS):
@@ -52,7 +53,7 @@ class Dialects:
 
     def _has_blocks(self) -> bool:
         source = self._written
-        if _has_any(source, (b":::",)) or (b"<" in source and _BLOCK_SIGN.search(source)):
+        if _has_any(source, (b":::",)) or (_has(source, ord("<")) and _BLOCK_SIGN.search(source)):
             return True
         if _has_any(source, (b"import ", b"export ")) and _STATEMENT_SIGN.search(source):
             return True
@@ -65,63 +66,71 @@ class Dialects:
             size = len(prepared.view)
             view = Excerpt(view, prepared.view, [0, size], [0, size], [size, size], ())
         self._outline = outline = EventWalker(view, prepared.source)
-        outline.code += [TextSpan(*span) for span in prepared.code]
+        outline.code += [(start, end, "") for start, end in prepared.code]
         outline.html.excerpts += [excerpt(view, *span, (partial(escape_html, unsafe="`{"),)) for span in prepared.html]
         return outline
 
-    @cached_property
-    def code(self) -> Spans:
-        """Where the document shows syntax and does not use it."""
-        return Spans(span[:2] for span in self._outline.code + self._outline.linked_code)
+    def _code(self) -> Spans:
+        """Return where the document shows syntax and does not use it."""
+        if self._code_spans is None:
+            self._code_spans = Spans([span[:2] for span in self._outline.code + self._outline.linked_code])
+        return self._code_spans
 
     def completed(self, links: list[Link], labels: Container[str], context: ReadContext) -> list[Link]:
         """Return the links of CommonMark together with those of the dialects. `labels` are the defined ones."""
         prepared, text = self.prepared, self._text
         if not prepared.is_whole:
             context.note("too many tags or fences are left open; the links of components and directives may be missing")
-        prepared.found = [found for found in prepared.found if found.start not in self.code]
+        prepared.found = [found for found in prepared.found if found.start not in self._code()]
         if self._has_templates:
             with importing():
                 from linksift.formats.markdown.templates import template_links
 
-            prepared.found += template_links(text, prepared.source, links, self.code)
+            prepared.found += template_links(text, prepared.source, links, self._code())
         prepared.found += self._references(labels)
         if not prepared.found:
             return links
         place, resolver = context.place(text), Resolver(context.base)
-        taken = Spans((found.start, found.end) for found in prepared.found)
+        taken = Spans([(found.start, found.end) for found in prepared.found])
         kept = [link for link in links if not taken.overlaps(*span_in(link, text))]
         return kept + [found.link(place, resolver) for found in prepared.found]
 
-    def _references(self, labels: Container[str]) -> Iterator[Found]:
+    def _references(self, labels: Container[str]) -> list[Found]:
         source = self.prepared.source
+        found: list[Found] = []
         if self._has_braces and _has_any(source, (b"}`",)):
             with importing():
                 from linksift.formats.markdown.myst import role_links
 
-            yield from role_links(source, self.code)
+            found += role_links(source, self._code())
         if (self._has_templates and b"{{#" in self._written) or _has_any(source, _INCLUDE_SIGNS):
             with importing():
                 from linksift.formats.markdown.includes import include_links
 
-            yield from include_links(self._written, self.code)
+            found += include_links(self._written, self._code())
         if _has_any(source, (b"[[", b"][")):
             with importing():
                 from linksift.formats.markdown.brackets import bracket_links
 
-            yield from bracket_links(source, labels, self._not_prose)
+            found += bracket_links(source, labels, self._not_prose)
+        return found
 
     def _not_prose(self) -> Spans:
         outline = self._outline
-        code = (span[:2] for span in outline.code + outline.linked_code)
+        code = [span[:2] for span in outline.code + outline.linked_code]
         return Spans([*code, *outline.html.spans, *outline.formulas.spans])
+
+
+def _has(source: bytes, byte: int) -> bool:
+    return search.find_far(source, 0, len(source), byte) < len(source)
 
 
 def _has_any(source: bytes, words: tuple[bytes, ...]) -> bool:
     """As `in` for words of two bytes or more, and ten times as fast."""
     size = len(source)
     for word in words:
-        at = search.find_pair(source, 0, size, word[0], word[1], word[1])
+        at = search.find_far(source, 0, size, word[0])  # Most never occur, and this finds that fastest.
+        at = search.find_pair(source, at, size, word[0], word[1], word[1])
         while at < size:
             if search.starts_exactly(source, at, size, word):
                 return True

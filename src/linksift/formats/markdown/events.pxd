@@ -3,7 +3,14 @@ cimport cython
 from linksift.model.text cimport ExcerptBuilder, Text
 from linksift.native cimport search
 
-cdef int _BACKSLASH, _COLON, _DOT, _AT, _SPACE
+cdef list _UNSAFE
+
+
+@cython.final
+cdef class HeadingNode:
+    cdef readonly int level
+    cdef readonly str text
+    cdef readonly Py_ssize_t start, end
 
 
 @cython.final
@@ -26,8 +33,8 @@ cdef class Prose:
     cdef close(self)
     cdef bint opens_in_link(self, Py_ssize_t start, Py_ssize_t end) except -1
     cdef bint closes_in_link(self, Py_ssize_t start, Py_ssize_t end) except -1
-    @cython.locals(at=Py_ssize_t, last=Py_ssize_t)
     cdef bint _may_hold_link(self) except -1
+    @cython.locals(begun=bint, word=Py_ssize_t)
     cdef bint _follows_link(self, Py_ssize_t start) except -1
 
 
@@ -56,14 +63,16 @@ cdef class EventWalker:
     cdef readonly object formulas
     cdef bytes _source
     cdef list _open_uses, _heading, _literal_emphases
-    cdef dict _open_marks
-    cdef bint _in_code_block
+    cdef Py_ssize_t _stars, _underscores, _tildes, _tables
+    cdef bint _in_code_block, _has_dollars
     cdef str _unsafe
     cdef Py_ssize_t _reached, _block_start
 
     @cython.locals(span=dict, start=Py_ssize_t, end=Py_ssize_t)
     cdef _walk(self, events)
-    cdef _other(self, dict event, Py_ssize_t start, Py_ssize_t end)
+    @cython.locals(kind=str)
+    cdef _take(self, dict event, Py_ssize_t start, Py_ssize_t end)
+    cdef _other(self, str kind, value, Py_ssize_t start, Py_ssize_t end)
     cdef _text(self, str text, Py_ssize_t start, Py_ssize_t end)
     @cython.locals(use=LinkNode)
     cdef _show(self, str text, Py_ssize_t start, Py_ssize_t end)
@@ -79,5 +88,10 @@ cdef class EventWalker:
     cdef Py_ssize_t _delimiter_length(self, str emphasis, Py_ssize_t start) except -1
     cdef _start_emphasis(self, Py_ssize_t start, Py_ssize_t end)
     cdef _end_emphasis(self, Py_ssize_t start, Py_ssize_t end)
-    cdef _count_mark(self, str mark, int step)
+    @cython.locals(bits=int)
+    cdef _count_mark(self, int mark, int step)
     cdef str _cell_mark(self)
+
+
+cdef str _name_of(dict tag)
+cdef bint _is_emphasis(str name) except -1

@@ -4,21 +4,21 @@ import re
 from collections.abc import Iterable
 from functools import partial
 from html import escape, unescape
-from typing import Any, NamedTuple
+from typing import Any
 
 from linksift import lazy
 from linksift.formats.markdown.escaping import escape_html
 from linksift.formats.markdown.formulas import Formulas
-from linksift.formats.markdown.syntax import parser
+from linksift.formats.markdown.syntax import PARSER
 from linksift.lazy import import_named
 from linksift.model.text import Excerpt, ExcerptBuilder, Text
 from linksift.native import search
 
-_EMPHASES = ("Emphasis", "Strong", "Strikethrough")
+# For each set of open emphases and tables, as bits, the characters that would end one.
+_UNSAFE = ["".join([mark for bit, mark in enumerate("*_~|") if bits >> bit & 1]) for bits in range(16)]
 
 _LINK_BEGINNING = lazy.pattern(rb"://|www\.", re.IGNORECASE)
 _MORE_LINK = lazy.pattern(rb"[-/._~*=?&#%+]{0,32}[0-9A-Za-z]")
-_BACKSLASH, _COLON, _DOT, _AT, _SPACE = b"\\:.@ "
 
 _ENCLOSING = lazy.pattern(r"<(/?)(a|code|pre|script|style|textarea)(?=[\s/>])", re.IGNORECASE)
 _HREF = lazy.pattern(r"\shref\s*=", re.IGNORECASE)
@@ -26,21 +26,15 @@ _UNQUOTED = lazy.pattern(r"""\s([\w:-]++)\s*+=\s*+[^"']""")
 _ALT = lazy.pattern(r"""<img\s(?:.*?\s)?alt\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]*))""", re.IGNORECASE | re.DOTALL)
 
 
-class TextSpan(NamedTuple):
-    """A range of the source. `unsafe` holds the characters that would end the markup around it."""
-
-    start: int
-    end: int
-    unsafe: str = ""
+TextSpan = tuple[int, int, str]
+"""A range of the source, and the characters that would end the markup around it."""
 
 
-class HeadingNode(NamedTuple):
+class HeadingNode:
     """A heading in Markdown's own syntax, and the text that it shows."""
 
-    level: int
-    text: str
-    start: int
-    end: int
+    def __init__(self, level: int, text: str, start: int, end: int) -> None:
+        self.level, self.text, self.start, self.end = level, text, start, end
 
 
 class LinkNode:
@@ -76,11 +70,12 @@ class EventWalker:
         self._heading: list[str] | None = None
         self._in_code_block = False
         self._literal_emphases: list[bool] = []
-        self._open_marks: dict[str, int] = {}
+        self._stars = self._underscores = self._tildes = self._tables = 0
+        self._has_dollars = search.find_far(source, 0, len(source), ord("$")) < len(source)
         self._unsafe = ""
         self._reached = self._block_start = 0
         self.formulas = Formulas(source)
-        with parser() as markdown:
+        with PARSER as markdown:
             self._walk(markdown.events_with_range(source.decode()))
         if self.formulas.spans:
             self.uses = [use for use in self.uses if not self._is_in_formula(use)]
@@ -91,29 +86,35 @@ class EventWalker:
     def _walk(self, events: Iterable[Any]) -> None:
         for event, span in events:
             start, end = span["start"], span["end"]
-            if type(event) is not dict:
-                self._break(start, end)
-            elif "Text" in event:
-                self._text(event["Text"], start, end)
-            elif "Start" in event:
-                self._start(event["Start"], start, end)
-                end = start
-            elif "End" in event:
-                self._end(event["End"], start, end)
+            if type(event) is dict:
+                self._take(event, start, end)
             else:
-                self._other(event, start, end)
-            self._reached = end
+                self._break(start, end)
+                self._reached = end
 
-    def _other(self, event: dict[str, Any], start: int, end: int) -> None:
-        if "Code" in event:
-            self._code(event["Code"], start, end)
-        elif "Html" in event:
-            self.html.add_line(event["Html"], start, end)
-        elif "InlineHtml" in event:
-            self._inline_html(event["InlineHtml"], start, end)
-        elif "FootnoteReference" in event:
+    def _take(self, event: dict[str, Any], start: int, end: int) -> None:
+        for kind, value in event.items():  # It has one.
+            if kind == "Text":
+                self._text(value, start, end)
+            elif kind == "Start":
+                self._start(value, start, end)
+                end = start
+            elif kind == "End":
+                self._end(value, start, end)
+            else:
+                self._other(kind, value, start, end)
+        self._reached = end
+
+    def _other(self, kind: str, value: Any, start: int, end: int) -> None:
+        if kind == "Code":
+            self._code(value, start, end)
+        elif kind == "Html":
+            self.html.add_line(value, start, end)
+        elif kind == "InlineHtml":
+            self._inline_html(value, start, end)
+        elif kind == "FootnoteReference":
             self.prose.close()
-            self.footnotes.append(event["FootnoteReference"])
+            self.footnotes.append(value)
         else:
             self._break(start, end)
 
@@ -122,7 +123,7 @@ class EventWalker:
             return
         if not self._open_uses and not self.html.enclosing:
             self.prose.add(start, end, self._unsafe)
-            if "$" in text:
+            if self._has_dollars and "$" in text:
                 self.formulas.add(start, end, self._block_start)
             if self._heading is None:
                 return
@@ -132,9 +133,9 @@ class EventWalker:
 
     def _show(self, text: str, start: int, end: int) -> None:
         use = self._open_uses[-1] if self._open_uses else None
-        if use:
+        if use is not None:
             use.words.append(text)
-        if self._heading is not None and not (use and use.is_image):
+        if self._heading is not None and not (use is not None and use.is_image):
             self._heading.append(text)
         self.html.add_text(text, start, end)
 
@@ -147,24 +148,24 @@ class EventWalker:
         if not self._open_uses and self.html.enclosing != "a":
             self._add_code(start, end)
         else:
-            self.linked_code.append(TextSpan(start, end))
+            self.linked_code.append((start, end, ""))
         self._show(code, start, end)
 
     def _add_code(self, start: int, end: int) -> None:
-        if self.code and self.code[-1].end == start:
-            start = self.code.pop().start
-        self.code.append(TextSpan(start, end, self._cell_mark()))
+        if self.code and self.code[-1][1] == start:
+            start = self.code.pop()[0]
+        self.code.append((start, end, self._cell_mark()))
 
     def _inline_html(self, html: str, start: int, end: int) -> None:
         self.prose.close()
-        self.html.add_inline(html, start, end, "|" in self._unsafe)
+        self.html.add_inline(html, start, end, self._tables > 0)
         if self._open_uses:
             use = self._open_uses[-1]
             use.alt = use.alt or _alt_of(html)
 
     def _start(self, tag: Any, start: int, end: int) -> None:
-        name = next(iter(tag)) if type(tag) is dict else tag
-        if name in _EMPHASES:
+        name = _name_of(tag) if type(tag) is dict else tag
+        if _is_emphasis(name):
             self._start_emphasis(start, start + self._delimiter_length(name, start))
             return
         self.prose.close()
@@ -181,11 +182,11 @@ class EventWalker:
             self._in_code_block = True
             self._add_code(start, end)
         elif name == "Table":
-            self._count_mark("|", 1)
+            self._count_mark(ord("|"), 1)
 
     def _end(self, tag: Any, start: int, end: int) -> None:
         name = tag if type(tag) is str else ""
-        if name in _EMPHASES:
+        if _is_emphasis(name):
             self._end_emphasis(end - self._delimiter_length(tag, start), end)
             return
         self.prose.close()
@@ -199,35 +200,49 @@ class EventWalker:
         self.html.close()
         self._in_code_block = False
         if self._heading is not None:
-            self.headings.append(HeadingNode(int(tag["Heading"][1]), "".join(self._heading), start, end))
+            self.headings.append(HeadingNode(ord(tag["Heading"][1]) - ord("0"), "".join(self._heading), start, end))
             self._heading = None
         elif name == "Table":
-            self._count_mark("|", -1)
+            self._count_mark(ord("|"), -1)
 
     def _delimiter_length(self, emphasis: str, start: int) -> int:
-        return 2 if emphasis == "Strong" or self._source.startswith(b"~~", start) else 1
+        return 2 if emphasis == "Strong" or search.starts_exactly(self._source, start, start + 2, b"~~") else 1
 
     def _start_emphasis(self, start: int, end: int) -> None:
         literal = self.prose.opens_in_link(start, end)
         self._literal_emphases.append(literal)
         if not literal:
             self.prose.close()
-            self._count_mark(chr(self._source[start]), 1)
+            self._count_mark(self._source[start], 1)
 
     def _end_emphasis(self, start: int, end: int) -> None:
         if self._literal_emphases.pop():
             self.prose.add(start, end, self._unsafe)
             return
-        self._count_mark(chr(self._source[start]), -1)
+        self._count_mark(self._source[start], -1)
         if not self.prose.closes_in_link(start, end):
             self.prose.close()
 
-    def _count_mark(self, mark: str, step: int) -> None:
-        self._open_marks[mark] = self._open_marks.get(mark, 0) + step
-        self._unsafe = "".join([each for each, count in self._open_marks.items() if count > 0])
+    def _count_mark(self, mark: int, step: int) -> None:
+        self._stars += step * (mark == ord("*"))
+        self._underscores += step * (mark == ord("_"))
+        self._tildes += step * (mark == ord("~"))
+        self._tables += step * (mark == ord("|"))
+        bits = (self._stars > 0) + 2 * (self._underscores > 0) + 4 * (self._tildes > 0) + 8 * (self._tables > 0)
+        self._unsafe = _UNSAFE[bits]
 
     def _cell_mark(self) -> str:
-        return "|" if "|" in self._unsafe else ""
+        return "|" if self._tables > 0 else ""
+
+
+def _name_of(tag: dict[str, Any]) -> str:
+    for name in tag:
+        return name
+    return ""
+
+
+def _is_emphasis(name: str) -> bool:
+    return name in ("Emphasis", "Strong", "Strikethrough")
 
 
 class Prose:
@@ -248,7 +263,7 @@ class Prose:
         """Take a piece of text."""
         if self._start < 0:
             # The range of an escaped character leaves out its backslash.
-            self._start = self._examined = start - (start > 0 and self._source[start - 1] == _BACKSLASH)
+            self._start = self._examined = start - (start > 0 and self._source[start - 1] == ord("\\"))
             self._unsafe = unsafe
             self._in_link = False
         self._end = end
@@ -265,24 +280,20 @@ class Prose:
         """End the stretch: something that is not text comes next."""
         if self._start >= 0:
             if self._may_hold_link():
-                self.stretches.append(TextSpan(self._start, self._end, self._unsafe))
+                self.stretches.append((self._start, self._end, self._unsafe))
             self._start = -1
 
     def _may_hold_link(self) -> bool:
         """Every address has one of `:.@` with no space after it."""
-        at, last = self._start, self._end - 1
-        while (at := search.find4(self._source, at, last, _COLON, _DOT, _AT, _AT)) < last:
-            at += 1
-            if search.byte_at(self._source, at, self._end) > _SPACE:
-                return True
-        return False
+        return search.find_joiner(self._source, self._start, self._end, ord(":"), ord("."), ord("@")) < self._end
 
     def _follows_link(self, start: int) -> bool:
         if self._start < 0:
             return False
-        space = self._source.rfind(b" ", self._examined, start)
-        begun = _LINK_BEGINNING.search(self._source, max(space, self._examined), start)
-        self._in_link = bool(begun) or (self._in_link and space < 0)
+        space = search.find_last(self._source, self._examined, start, ord(" "), ord(" "))
+        word = max(space, self._examined)
+        begun = word + 2 < start and _LINK_BEGINNING.search(self._source, word, start) is not None
+        self._in_link = begun or (self._in_link and space < 0)
         self._examined = start
         return self._in_link
 
@@ -319,12 +330,12 @@ class RawHtml:
 
     def add_text(self, text: str, start: int, end: int) -> None:
         """Take what an inline `<a>` shows."""
-        if self._builder and self.enclosing == "a":
+        if self._builder is not None and self.enclosing == "a":
             self._builder.replace(start, end, escape(text, quote=False).encode())
 
     def close(self) -> None:
         """End the block."""
-        if self._builder:
+        if self._builder is not None:
             self.excerpts.append(self._builder.build((partial(escape_html, unsafe="".join(self._unsafe)),)))
             self._builder = None
             self._unsafe.clear()

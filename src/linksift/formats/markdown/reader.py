@@ -15,7 +15,7 @@ from linksift.formats.markdown.anchors import MarkdownAnchors
 from linksift.formats.markdown.dialects import Dialects
 from linksift.formats.markdown.events import LinkNode
 from linksift.formats.markdown.front_matter import front_matter_end, metadata
-from linksift.formats.markdown.syntax import label_key, parser, parser_input, unescaped
+from linksift.formats.markdown.syntax import PARSER, label_key, parser_input, unescaped
 from linksift.formats.registry import reader_for
 from linksift.formats.text import links_in
 from linksift.model import Document, Kind
@@ -30,7 +30,6 @@ _AUTOLINK_ESCAPERS = {"Autolink": escaping.escape_autolink, "Email": escaping.es
 
 # A destination may stand on the next line, after the marks of the block quotes around it.
 _GAP = lazy.pattern(rb"[ \t\v\f]*(\r?\n[ \t\v\f>]*)?")
-_MAY_HOLD_URL = lazy.pattern(rb"[:.&](?:(?<=:)\S|(?<=[wW]{3}.)|(?<=\\.)|(?<=&))")
 _ANGLED = lazy.pattern(rb"<((?:[^>\\]|\\.)*+)")
 _BOUNDARY = lazy.pattern(rb"\\[\\()]|[()\x00-\x20]|\Z")
 _PLAIN = 1
@@ -54,12 +53,23 @@ def read(content: Content, context: ReadContext) -> Document:
     if len(text.utf8) > context.info.room and max(map(text.utf8.count, (b"](", b"://"))) > context.info.room:
         raise context.options.limits.exceeded("links")
     page = _Page(text, context)
-    document = context.document("markdown", sorted(page.links(), key=lambda link: start_in(link, text)), text)
+    document = context.document("markdown", _in_order(page.links(), text), text)
     document._anchors = anchors = MarkdownAnchors(text, page.outline, page.dialects, context)
-    document.meta = metadata(anchors.front_matter) if context.options.wants_meta and not context.links_only else {}
+    if context.links_only:
+        return document
+    document.meta = metadata(anchors.front_matter) if page.body_start and context.options.wants_meta else {}
     headings = page.outline.headings
     document.title = " ".join((document.meta.get("title") or (headings[0].text if headings else "")).split())
     return document
+
+
+def _in_order(links: list[Link], text: Text) -> list[Link]:
+    last = 0
+    for link in links:
+        if (start := start_in(link, text)) < last:
+            return sorted(links, key=partial(start_in, outer=text))
+        last = start
+    return links
 
 
 class _Page:
@@ -83,23 +93,29 @@ class _Page:
             # Most are tags such as `<br>`, which have no value that could be a link.
             if b"=" in block.utf8 or b"<style" in block.utf8.lower() or self._context.options.include:
                 self._links += reader_for("html").read(block, self._context.at()).links
-        self._links += self._bare_links()
+        self._add_bare_links()
         return self.dialects.completed(self._links, self._labels, self._context)
 
     def _add_uses(self) -> None:
         references: dict[str, list[LinkNode]] = {}
         for use in self.outline.uses:
             if use.style == "Inline":
-                self._add(self._source.index(b"](", use.text_end), use.is_image, use.text)
+                self._add(self._opening_after(use.text_end), use.is_image, use.text)
             elif use.style in _AUTOLINK_ESCAPERS:
                 self._links.append(self._autolink(use))
             else:
                 references.setdefault(label_key(use.label), []).append(use)
-        for label, at in _definitions(self._source):
+        has_labels = search.find_pair(self._source, 0, len(self._source), ord("]"), ord(":"), ord(":")) < len(
+            self._source
+        )
+        for label, at in _definitions(self._source) if has_labels else ():
             uses = references.pop(label, [])
             is_image = bool(uses) and not [each for each in uses if not each.is_image]
             self._add(at, is_image, uses[0].text if uses else "")
             self._labels.add(label)
+
+    def _opening_after(self, at: int) -> int:
+        return search.find_pair(self._source, at, len(self._source), ord("]"), ord("("), ord("("))
 
     def _add(self, at: int, is_image: bool, shown: str) -> None:
         """Take the destination that follows the `](` or `]:` at `at`."""
@@ -113,7 +129,9 @@ class _Page:
         written = search.cut(self._text.utf8, start, end)
         if search.find2(written, 0, len(written), _BACKSLASH, _AMPERSAND) < len(written):
             written = unescaped(self._text, start, end).utf8
-        raw = written.decode("utf-8", "replace").replace("\0", "\ufffd")
+        raw = search.decode(written, 0, len(written))
+        if search.find(written, 0, len(written), 0) < len(written):
+            raw = raw.replace("\0", "\ufffd")
         if trim(raw):
             link = new_link(self._place, role, start, end, raw)
             set_url(link, self._resolver.resolve(raw))
@@ -127,32 +145,48 @@ class _Page:
         set_text(link, link.raw)
         return link
 
-    def _bare_links(self) -> Iterator[Link]:
+    def _add_bare_links(self) -> None:
         options = self._context.options
-        find = partial(
-            links_in,
-            context=self._context,
-            bare_domains="www" if options.bare_domains == "likely" else options.bare_domains,
-            emails=options.bare_domains == "all",
-            join_lines=False,
-        )
         is_usual = options.bare_domains != "all" and options.include.isdisjoint(("defanged", "identifiers"))
         for start, end, unsafe in self.outline.prose.stretches:
-            if is_usual and not _MAY_HOLD_URL.search(self._source, start, end):
+            if is_usual and not _may_hold_url(self._source, start, end):
                 continue
             escaper = partial(escaping.escape_bare, unsafe=unsafe, labels=self._labels)
             if search.find2(self._text.utf8, start, end, _BACKSLASH, _AMPERSAND) < end:
                 stretch = unescaped(self._text, start, end, (escaper,))
             else:
                 stretch = excerpt(self._text, start, end, (escaper,))
-            for found in find(Text(stretch.utf8)):
+            for found in self._typed_links(Text(stretch.utf8), ""):
                 self._context.info.room += 1  # The link that was found is only a draft.
-                yield _as_anchor(found, self._context.place(stretch))
+                self._links.append(_as_anchor(found, self._context.place(stretch)))
         for start, end, unsafe in self.outline.code if "code" in options.include else ():
             escaper = partial(escaping.escape_code, unsafe=unsafe)
-            yield from find(excerpt(self._text, start, end, (escaper,)), element="code")
+            self._links += self._typed_links(excerpt(self._text, start, end, (escaper,)), "code")
         for start, end in self.dialects.prepared.comments if "comments" in options.include else ():
-            yield from find(excerpt(self._text, start, end, (partial(escaping.escape_code, unsafe="*{}"),)))
+            escaper = partial(escaping.escape_code, unsafe="*{}")
+            self._links += self._typed_links(excerpt(self._text, start, end, (escaper,)), "")
+
+    def _typed_links(self, text: Text, element: str) -> list[Link]:
+        wanted = self._context.options.bare_domains
+        bare_domains = "www" if wanted == "likely" else wanted
+        return links_in(
+            text, self._context, element, bare_domains=bare_domains, emails=wanted == "all", join_lines=False
+        )
+
+
+def _may_hold_url(source: bytes, start: int, end: int) -> bool:
+    """Tell whether prose has a colon before more, `www.`, or an escape that may stand for either."""
+    at = start
+    while (at := search.find4(source, at, end, ord(":"), ord("."), ord("&"), ord("&"))) < end:
+        mark, following = search.byte_at(source, at, end), search.byte_at(source, at + 1, end)
+        if mark == ord("&") or (mark == ord(":") and following > ord(" ")):
+            return True
+        if mark == ord(".") and (
+            search.starts_with(source, at - 3, end, b"www") or search.byte_at(source, at - 1, end) == ord("\\")
+        ):
+            return True
+        at += 1
+    return False
 
 
 def _as_anchor(found: Link, place: Place) -> Link:
@@ -202,10 +236,8 @@ def _definitions(source: bytes) -> Iterator[tuple[str, int]]:
     The parser drops a definition whose label is taken. So whatever looks like a label gets its
     offset appended, which makes it unique and says where it was.
     """
-    if b"]:" not in source:
-        return
     numbered = _LABEL.sub(lambda label: b"%s@%d" % (label[0], label.end()), source)
-    with parser() as markdown:
+    with PARSER as markdown:
         labels = markdown.reference_definitions(numbered.decode())
     for numbered_label in labels:
         label, _, offset = numbered_label.rpartition("@")

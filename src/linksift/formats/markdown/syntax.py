@@ -1,8 +1,6 @@
 """The parser's dialect, and the few rules of Markdown that it applies without saying where."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from html.entities import html5
 
 from pyromark import Markdown, Options
@@ -15,18 +13,22 @@ _GFM = Markdown(
     options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS
 )
 
+_RETURN = ord("\r")  # A search for a number is several times as fast as one for bytes.
 _ESCAPE = lazy.pattern(rb"\\([!-/:-@\[-`{-~])|&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|([0-9A-Za-z]{1,32}));")
 
 
-@contextmanager
-def parser() -> Iterator[Markdown]:
-    """Lend the parser. Its panics, which `except Exception` would miss, become a `FormatError`."""
-    try:
-        yield _GFM
-    except BaseException as error:
-        if type(error).__name__ != "PanicException":
-            raise
-        raise FormatError(f"the Markdown parser gave up on this document ({error})") from None
+class _Lender:
+    """`with PARSER as markdown` lends the parser. A panic, which `except Exception` would miss, is a `FormatError`."""
+
+    def __enter__(self) -> Markdown:
+        return _GFM
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, traceback: object) -> None:
+        if kind is not None and kind.__name__ == "PanicException":
+            raise FormatError(f"the Markdown parser gave up on this document ({error})") from None
+
+
+PARSER = _Lender()
 
 
 def parser_input(utf8: bytes, body_start: int) -> bytes:
@@ -37,7 +39,7 @@ def parser_input(utf8: bytes, body_start: int) -> bytes:
     source = b" " * (body_start - 1) + b"\n" + utf8[body_start:] if body_start else utf8
     if not is_utf8(source):
         source = source.decode("utf-8", "surrogateescape").encode("utf-8", "replace")
-    if b"\r" in source:
+    if _RETURN in source:
         source = re.sub(rb"\r(?!\n)", b"\n", source)
     return source.replace(b"\0", b"?")
 

@@ -1,18 +1,28 @@
 cimport cython
 
 from linksift.formats.context cimport ReadContext
+from linksift.formats.encodings cimport to_utf8
 from linksift.formats.text cimport normalizing
 from linksift.formats.text.scanner cimport Scanner
 from linksift.model cimport link as records
 from linksift.model.place cimport Place, Role
-from linksift.model.text cimport Excerpt, Text
+from linksift.model.resource cimport DocumentInfo
+from linksift.model.text cimport CharacterText, Excerpt, Text
 from linksift.native cimport search
 
 cdef int ESCAPE, SHORT
+cdef Role _PLAIN_ROLE
+cdef object _NAVIGATION, _DEFAULTS
+cdef str _USUAL_BARE_DOMAINS
+cdef frozenset _NO_SCHEMES
 
-@cython.locals(data=bytes, size=Py_ssize_t)
 cpdef bint has_no_address(str text, options) except -1
-@cython.locals(collector=Collector, defanged=bint)
+cdef bint _lacks_marks(bytes data) except -1
+cdef bint _has_disguise(bytes data) except -1
+cdef bint _has_delimiters(bytes data) except -1
+@cython.locals(text=CharacterText, info=DocumentInfo, place=Place, collector=Collector)
+cpdef list message_links(str message, str page, options)
+@cython.locals(collector=Collector, defanged=bint, role=Role)
 cpdef list links_in(
     content, ReadContext context, element=*, kind=*, bare_domains=*, emails=*, join_lines=*, in_cells=*
 )
@@ -38,6 +48,10 @@ cdef class Collector(Scanner):
     cdef Role _role
     cdef dict _roles
 
+    @cython.final
+    cdef void begin_in(
+        self, Place place, Excerpt normalized, Role role, str bare_domains, bint emails, frozenset schemes
+    )
     @cython.locals(role=Role, link=records.Link, raw=str)
     cpdef void found(self, Py_ssize_t start, Py_ssize_t end, str url)
     cpdef bint is_defanged(self, Py_ssize_t start, Py_ssize_t end) except -1

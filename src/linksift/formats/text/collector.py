@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from linksift.errors import RewriteError
 from linksift.formats.context import Content, ReadContext
+from linksift.formats.encodings import to_utf8
 from linksift.formats.options import DEFAULT_OPTIONS, Options
 from linksift.formats.text import normalizing
 from linksift.formats.text.escaping import REACH, escape
@@ -14,8 +15,9 @@ from linksift.lazy import importing
 from linksift.model import Kind, Link
 from linksift.model import link as records
 from linksift.model.link import span_of
-from linksift.model.place import Place, Role
-from linksift.model.text import Excerpt, Text
+from linksift.model.place import PLAIN, Place, Role
+from linksift.model.resource import DocumentInfo
+from linksift.model.text import CharacterText, Excerpt, Text
 from linksift.native import search
 
 ESCAPE = 0x1B
@@ -36,8 +38,12 @@ def links_in(
     text, options = context.decode(content), context.options
     defanged = "defanged" in options.include
     normalized = _normalize(text, options.join_lines if join_lines is None else join_lines, defanged)
+    role = _PLAIN_ROLE
+    if element or kind is not _NAVIGATION or options.schemes:
+        role = _role_between_spaces(kind, element, options.schemes)
     bare_domains = bare_domains or options.bare_domains
-    collector = Collector(context.place(text), normalized, kind, element, bare_domains, emails, options.schemes)
+    collector = Collector.__new__(Collector)
+    collector.begin_in(context.place(text), normalized, role, bare_domains, emails, options.schemes)
     collector.finds_defanged = defanged
     collector.in_cells = in_cells
     collector.scan()
@@ -46,17 +52,55 @@ def links_in(
     return collector.links
 
 
+def message_links(message: str, page: str | None, options: Options) -> list[Link] | None:
+    """Return what the loader finds in a short text, without the cost of a `Document`.
+
+    None leaves it to the loader: the text is long, might be a table, or is to be read with other options.
+    """
+    if options is not _DEFAULTS:
+        return [] if has_no_address(message, options) else None
+    if len(message) > SHORT or (message and message[0] == "\ufeff"):
+        return None
+    data = to_utf8(message)
+    if _lacks_marks(data):
+        return []
+    if search.find2(data, 0, len(data), ord("\n"), ord("\r")) < len(data) and _has_delimiters(data):
+        return None
+    text = CharacterText.__new__(CharacterText)
+    text.begin(data, None, 0, 1, 1)
+    info = DocumentInfo()
+    info.format, info.is_local = "text", True
+    place = Place.__new__(Place)
+    place.begin(text, None, "", page, False, info, PLAIN, ())
+    collector = Collector.__new__(Collector)
+    collector.begin_in(place, _normalize(text, False, False), _PLAIN_ROLE, _USUAL_BARE_DOMAINS, True, _NO_SCHEMES)
+    collector.scan()
+    return collector.links
+
+
+def _has_delimiters(data: bytes) -> bool:
+    """A table has a comma or a semicolon in each of its rows, of which there are two or more."""
+    first = search.find2(data, 0, len(data), ord(","), ord(";"))
+    line_end = search.find2(data, first, len(data), ord("\n"), ord("\r"))
+    return search.find2(data, line_end, len(data), ord(","), ord(";")) < len(data)
+
+
 def has_no_address(text: str, options: Options) -> bool:
     """Rule out most short texts at a glance: an address has a `:`, `.` or `@` before more, unless it is disguised."""
-    if options is not DEFAULT_OPTIONS and not _is_usual(options, len(text)):
+    if options is not _DEFAULTS and not _is_usual(options, len(text)):
         return False
-    if len(text) > SHORT:
-        return False
-    data = text.encode("utf-8", "replace")
+    return len(text) <= SHORT and _lacks_marks(to_utf8(text))
+
+
+def _lacks_marks(data: bytes) -> bool:
     size = len(data)
     if search.find_joiner(data, 0, size, ord(":"), ord("."), ord("@")) < size:
         return False
-    return search.find4(data, 0, size, ord("\\"), ord("<"), ESCAPE, ESCAPE) == size
+    return not _has_disguise(data)
+
+
+def _has_disguise(data: bytes) -> bool:
+    return search.find4(data, 0, len(data), ord("\\"), ord("<"), ESCAPE, ESCAPE) < len(data)
 
 
 def _is_usual(options: Options, size: int) -> bool:
@@ -104,6 +148,8 @@ def _refuse_terminal_codes(url: str) -> str:
 def _normalize(text: Text, join_lines: bool, defanged: bool) -> Excerpt | None:
     """Return the text with its addresses joined, unescaped, refanged and free of colour codes, or None."""
     data = text.utf8
+    if not (join_lines or defanged) and len(data) <= SHORT and not _has_disguise(data):
+        return None
     edits = normalizing.terminal_edits(data)
     if (backslash := search.find_far(data, 0, len(data), ord("\\"))) < len(data):
         edits += unescape_edits(data, backslash)
@@ -134,20 +180,25 @@ def _role_between_spaces(kind: Kind, element: str, schemes: frozenset[str]) -> R
     return Role(kind, element, "", (_Escaper(schemes, b"", 0, 0),))
 
 
+_NAVIGATION, _DEFAULTS = Kind.NAVIGATION, DEFAULT_OPTIONS
+_USUAL_BARE_DOMAINS, _NO_SCHEMES = DEFAULT_OPTIONS.bare_domains, DEFAULT_OPTIONS.schemes
+_PLAIN_ROLE = _role_between_spaces(_NAVIGATION, "", _NO_SCHEMES)
+
+
 class Collector(Scanner):
     """Searches the text of `place`, or its `normalized` form. Either way, links get their span in the place."""
 
-    def __init__(
+    def begin_in(
         self,
         place: Place,
         normalized: Excerpt | None,
-        kind: Kind,
-        element: str,
+        role: Role,
         bare_domains: str,
         emails: bool,
         schemes: frozenset[str],
     ) -> None:
-        Scanner.__init__(self, (place.text if normalized is None else normalized).utf8, bare_domains, emails, schemes)
+        """Set every field of a new collector. `role` is that of a link between spaces."""
+        self.begin(place.text.utf8 if normalized is None else normalized.utf8, bare_domains, emails, schemes)
         self.links: list[Link] = []
         self.finds_defanged = False
         self._place = place
@@ -155,8 +206,8 @@ class Collector(Scanner):
         self._piece_end = self._shift = 0
         self._is_verbatim = False
         """These three describe the piece of `normalized` that the last link began in."""
-        self._role = _role_between_spaces(kind, element, schemes)
-        self._roles: dict[int, Role] = {}
+        self._role = role
+        self._roles: dict[int, Role] | None = None
 
     def found(self, start: int, end: int, url: str) -> None:
         role = self._role_at(start, end)
@@ -192,6 +243,8 @@ class Collector(Scanner):
         if not ends_word or previous not in b" ([<\"'":
             return self._new_role(start, end)
         marks = previous << 16 | following << 8 | next_but_one
+        if self._roles is None:
+            self._roles = {}
         role = self._roles.get(marks)
         if role is None:
             role = self._roles[marks] = self._new_role(start, end)

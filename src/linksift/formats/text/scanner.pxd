@@ -20,6 +20,8 @@ cdef class Scanner:
     cdef Host _host
     cdef Py_ssize_t _previous_end
 
+    @cython.final
+    cdef void begin(self, bytes data, str bare_domains, bint emails, frozenset schemes)
     cpdef void found(self, Py_ssize_t start, Py_ssize_t end, str url)
     cpdef bint is_defanged(self, Py_ssize_t start, Py_ssize_t end) except -1
     @cython.locals(data=bytes, size=Py_ssize_t, at=Py_ssize_t, wide_dot=Py_ssize_t, mark=int)

@@ -44,10 +44,14 @@ class Scanner:
     """One search of UTF-8 text. A subclass takes each address that is `found`."""
 
     def __init__(self, data: bytes, bare_domains: str, emails: bool, schemes: frozenset[str]) -> None:
+        self.begin(data, bare_domains, emails, schemes)
+
+    def begin(self, data: bytes, bare_domains: str, emails: bool, schemes: frozenset[str]) -> None:
+        """Set every field. Compiled code reaches this much faster than `__init__`."""
         self.data = data
-        self.finds_www = bare_domains != "none"
-        self.finds_likely = bare_domains in ("likely", "all")
         self.finds_all = bare_domains == "all"
+        self.finds_likely = self.finds_all or bare_domains == "likely"
+        self.finds_www = self.finds_likely or bare_domains != "none"
         self.finds_emails = emails
         self.schemes = schemes
         self.in_cells = False

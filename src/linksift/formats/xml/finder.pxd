@@ -10,8 +10,10 @@ from linksift.urls.resolver cimport Resolver
 
 @cython.final
 cdef class Name:
-    cdef readonly str written, lower, local
-    cdef readonly bint is_always_read, is_html
+    cdef readonly str written, lower, local, step
+    cdef readonly bint is_always_read, is_html, is_identifier, is_metadata
+    cdef readonly object url_kind
+    cdef public Role role
 
 
 @cython.final
@@ -20,11 +22,15 @@ cdef class Element:
     cdef readonly Element parent
     cdef readonly Py_ssize_t depth
     cdef public bint is_plain
-    cdef readonly dict children
-    cdef readonly list titled_links
+    cdef readonly Name tag
+    cdef dict _children
+    cdef list _titled_links
 
+    cdef Element begin(self, Name name, Element parent, str path)
+    cpdef give_title_to(self, link)
     @cython.locals(number=Py_ssize_t)
     cdef Py_ssize_t count(self, Name name) except -1
+    @cython.locals(element=Element)
     cdef Element child(self, Name name)
     cdef str part(self, ReadContext outer)
     cpdef ReadContext context(self, ReadContext outer)
@@ -40,8 +46,8 @@ cdef class LinkFinder:
     cdef Unescaper _unescaper
     cdef Resolver _resolver
     cdef set _namespaces
-    cdef dict _roles
 
+    @cython.locals(holds_url=bint, value=Text)
     cdef in_text(self, Element element, Py_ssize_t start, Py_ssize_t end)
     @cython.locals(role=Role)
     cdef Role _role_of_text(self, Element element, kind)

@@ -42,6 +42,13 @@ class Name:
         self.written = written.decode("utf-8", "replace")
         self.lower = self.written.lower()
         self.local = self.lower.rpartition(":")[2]
+        self.url_kind = vocabulary.URL_ELEMENTS.get(self.local)
+        """The kind of link that its text is, if the vocabularies say so."""
+        self.is_identifier = self.lower in vocabulary.IDENTIFIER_ELEMENTS
+        self.is_metadata = self.local in vocabulary.META_ELEMENTS
+        self.step = f"/{self.written}"
+        self.role: Role | None = None
+        """That of the last link in such an element's text."""
         self.is_always_read = written.endswith(_ALWAYS_READ)
         self.is_html = written.lower() in HTML_ELEMENTS and written not in (b"link", b"title")
 
@@ -53,6 +60,11 @@ class Element:
     """
 
     def __init__(self, name: Name, parent: "Element | None", path: str) -> None:
+        self.begin(name, parent, path)
+
+    def begin(self, name: Name, parent: "Element | None", path: str) -> "Element":
+        """Set every field. Compiled code reaches this much faster than `__init__`."""
+        self.tag = name
         self.name = name.lower
         self.local = name.local
         self.path = path
@@ -61,24 +73,34 @@ class Element:
         if parent is not None:
             self.parent: Element = parent
             self.base, self.depth = parent.base, parent.depth + 1
-        self.children: dict[Name, int] = {}
+        self._children: dict[Name, int] | None = None
         self.is_plain = False
         """Whether its `type` says that it holds text and not HTML."""
         self.title = ""
-        self.titled_links: list[Link] = []
-        """The links whose text is this title. They wait, since the title may come after them."""
+        self._titled_links: list[Link] | None = None
+        return self
+
+    def give_title_to(self, link: Link) -> None:
+        """Make the title a link's text. It waits, since the title may come after it."""
+        if self._titled_links is None:
+            self._titled_links = []
+        self._titled_links.append(link)
 
     def count(self, name: Name) -> int:
         """Count a child, and return its number among those of its name."""
-        number = self.children.get(name, 0) + 1
-        self.children[name] = number
+        if self._children is None:
+            self._children = {}
+        number = self._children.get(name, 0)
+        number += 1
+        self._children[name] = number
         return number
 
     def child(self, name: Name) -> "Element":
         """Return the next element within this one."""
         number = self.count(name)
-        step = f"/{name.written}" if number == 1 else f"/{name.written}[{number}]"
-        return Element(name, self, longer_path(self.path, step))
+        step = name.step if number == 1 else f"{name.step}[{number}]"
+        element = Element.__new__(Element)
+        return element.begin(name, self, longer_path(self.path, step))
 
     def part(self, outer: ReadContext) -> str:
         """Return its place within that of the document."""
@@ -90,8 +112,8 @@ class Element:
 
     def close(self) -> None:
         """Give its title to the links that wait for it."""
-        if self.title:
-            for link in self.titled_links:
+        if self.title and self._titled_links is not None:
+            for link in self._titled_links:
                 set_text(link, self.title)
 
 
@@ -106,7 +128,6 @@ class LinkFinder:
         self._context = context
         self._unescaper = unescaper
         self._namespaces: set[str] = set()
-        self._roles: dict[str, Role] = {}
         self._resolver = Resolver(context.base)
 
     def in_attributes(self, element: Element, attributes: list[Attribute]) -> list[Link]:
@@ -121,7 +142,7 @@ class LinkFinder:
         if "type" in by_name:
             element.is_plain = self._unescaper.string(by_name["type"]) in ("text", "plain", "text/plain")
         found = []
-        if element.name not in vocabulary.IDENTIFIER_ELEMENTS:
+        if not element.tag.is_identifier:
             for attribute in attributes:
                 found += self._in_attribute(element, attribute, by_name)
         self.links += found
@@ -129,18 +150,16 @@ class LinkFinder:
 
     def in_text(self, element: Element, start: int, end: int) -> None:
         """Add the links in one stretch of an element's text."""
-        local = element.local
-        if local not in vocabulary.URL_ELEMENTS and not may_hold_link_when_unescaped(self._utf8, start, end):
-            return
-        if element.name in vocabulary.IDENTIFIER_ELEMENTS:
+        holds_url = element.tag.url_kind is not None
+        if element.tag.is_identifier or not (holds_url or may_hold_link_when_unescaped(self._utf8, start, end)):
             return
         value = self._unescaper.text(start, end)
         if (kind := self._kind_of_text(element, value.utf8)) is not None:
             link = self._whole_link(element, value, self._role_of_text(element, kind), element.base, None)
-            if local in vocabulary.URL_ELEMENTS or not self._is_identifier(link.raw):
+            if holds_url or not self._is_identifier(link.raw):
                 self.links.append(link)
-            if local == "link" or kind is _IMAGE:
-                element.parent.titled_links.append(link)
+            if element.local == "link" or kind is _IMAGE:
+                element.parent.give_title_to(link)
         else:
             self._within_text(element, value, element.context(self._context))
 
@@ -157,9 +176,9 @@ class LinkFinder:
             self.links += [link for link in found if link.attribute or not self._is_identifier(link.raw)]
 
     def _role_of_text(self, element: Element, kind: Kind) -> Role:
-        role = self._roles.get(element.name)
+        role = element.tag.role
         if role is None or role.kind is not kind:
-            role = self._roles[element.name] = Role(kind, self._name_of(element), "", (escape_whole_url,))
+            role = element.tag.role = Role(kind, self._name_of(element), "", (escape_whole_url,))
         return role
 
     def _whole_link(self, element: Element, value: Text, role: Role, base: str | None, label: str | None) -> Link:
@@ -175,7 +194,7 @@ class LinkFinder:
 
     def _kind_of_text(self, element: Element, value: bytes) -> Kind | None:
         """Return the kind of the link that a whole text is, or None if it is not one."""
-        kind = vocabulary.URL_ELEMENTS.get(element.local)
+        kind = element.tag.url_kind
         if is_url(value):
             kind = kind or (Kind.METADATA if element.local in vocabulary.ID_ELEMENTS else Kind.NAVIGATION)
         elif not kind or not self._may_be_relative() or not _REFERENCE.fullmatch(value) or _SECOND_URL.search(value):
@@ -228,7 +247,7 @@ class LinkFinder:
         )
         set_rel(link, rel)
         if not label and element.local in ("link", "enclosure") and kind is not Kind.METADATA:
-            element.parent.titled_links.append(link)
+            element.parent.give_title_to(link)
         return link
 
     def _name_of(self, element: Element) -> str:

@@ -76,9 +76,10 @@ class Scanner:
             self._unescaper.declare(self._utf8[start:end])
 
     def _name(self) -> Name:
-        name = self._names.get(self._markup.name)
+        written = self._markup.name
+        name = self._names.get(written)
         if name is None:
-            name = self._names[self._markup.name] = Name(self._markup.name)
+            name = self._names[written] = Name(written)
         return name
 
     def _finish(self, text_start: int) -> None:
@@ -109,7 +110,7 @@ class Scanner:
             return
         element = self._child(name)
         is_empty = start < end and search.byte_at(self._utf8, end - 1, end) == ord("/")
-        links = []
+        links = None
         if start < end - is_empty:
             links = self._finder.in_attributes(element, list(attributes_in(self._utf8, start, end - is_empty)))
             if element.depth == 1:
@@ -159,7 +160,7 @@ class Scanner:
         parent = element.parent
         if element.local == "title" and not parent.title:
             parent.title = self._visible_text(start, end)
-        if element.local in vocabulary.META_ELEMENTS and _describes_file(parent):
+        if element.tag.is_metadata and _describes_file(parent):
             self.meta.setdefault(element.local, self._visible_text(start, end))
         self._finder.in_text(element, start, end)
 

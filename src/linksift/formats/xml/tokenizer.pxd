@@ -2,7 +2,7 @@ cimport cython
 
 from linksift.native cimport search
 
-cdef int BEGINS_NAME, IN_NAME, SPACE
+cdef int SLOTS, BEGINS_NAME, IN_NAME, SPACE
 cdef bytes _CLASSES
 
 
@@ -10,12 +10,15 @@ cdef bytes _CLASSES
 cdef class Tokenizer:
     cdef readonly bytes data, name
     cdef readonly str kind
+    cdef list _recent_names
     cdef readonly Py_ssize_t start, end, inner_start, inner_end
 
     @cython.locals(at=Py_ssize_t, end=Py_ssize_t)
     cpdef bint advance(self) except -1
     cdef Py_ssize_t _end_tag(self, Py_ssize_t name) except -1
     cdef Py_ssize_t _start_tag(self, Py_ssize_t name) except -1
+    @cython.locals(name=bytes, slot=Py_ssize_t)
+    cdef bytes _cut_name(self, Py_ssize_t start, Py_ssize_t end)
     @cython.locals(close=Py_ssize_t)
     cdef Py_ssize_t _leaf(self, Py_ssize_t text) except -1
     cdef Py_ssize_t _declaration(self, Py_ssize_t at) except -1

@@ -9,6 +9,7 @@ from linksift import lazy
 from linksift.native import search
 from linksift.native.classes import DIGITS, LETTERS, NON_ASCII, class_table
 
+SLOTS = 64
 BEGINS_NAME, IN_NAME, SPACE = 1, 2, 4
 _CLASSES = class_table(
     {
@@ -41,6 +42,7 @@ class Tokenizer:
         self.data = data
         self.kind = ""
         self.name = b""
+        self._recent_names = [b""] * SLOTS
         self.start = self.end = self.inner_start = self.inner_end = 0
 
     def advance(self) -> bool:
@@ -69,7 +71,7 @@ class Tokenizer:
         close = search.skip(data, name_end, size, _CLASSES, SPACE)
         if name_end == name or search.byte_at(data, close, size) != ord(">"):
             return 0
-        self.kind, self.name = "end", search.cut(data, name, name_end)
+        self.kind, self.name = "end", self._cut_name(name, name_end)
         return close + 1
 
     def _start_tag(self, name: int) -> int:
@@ -77,7 +79,7 @@ class Tokenizer:
         name_end = _name_end(data, name)
         if name_end == name:
             return 0
-        self.name = search.cut(data, name, name_end)
+        self.name = self._cut_name(name, name_end)
         if search.byte_at(data, name_end, size) == ord(">"):
             if end := self._leaf(name_end + 1):
                 return end
@@ -88,6 +90,16 @@ class Tokenizer:
         close = _tag_end(data, name_end)
         self.kind, self.inner_start, self.inner_end = "start", name_end, close
         return close + 1 if search.byte_at(data, close, size) == ord(">") else 0
+
+    def _cut_name(self, start: int, end: int) -> bytes:
+        """A document has few names. Giving the same object again spares making and hashing another."""
+        slot = (
+            search.byte_at(self.data, start, end) + 5 * search.byte_at(self.data, end - 1, end) + end - start
+        ) % SLOTS
+        name = self._recent_names[slot]
+        if len(name) != end - start or not search.starts_exactly(self.data, start, end, name):
+            name = self._recent_names[slot] = search.cut(self.data, start, end)
+        return name
 
     def _leaf(self, text: int) -> int:
         data, size = self.data, len(self.data)
