@@ -5,6 +5,7 @@ import pytest
 
 from linksift.batch.workers import Workers
 from tests.batch.helpers import Server
+from tests.net.servers import short_waits  # noqa: F401
 
 
 @pytest.fixture

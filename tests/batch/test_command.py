@@ -161,7 +161,7 @@ def test_the_output_may_be_a_url(crawl, tmp_path):
 
 def test_a_manifest_as_common_crawl_publishes_it(server, out):
     server.add("/crawl-data/a.warc.gz", archive("a", 1))
-    server.add("/crawl-data/b.warc.gz", archive("b", 1), "hang up")
+    server.add("/crawl-data/b.warc.gz", archive("b", 1), "hang up", 403)
     manifest = server.add("/warc.paths.gz", gzip.compress(b"crawl-data/a.warc.gz\ncrawl-data/b.warc.gz\n"))
     statuses = [batch("--manifest", manifest, "--prefix", server.url, "--out", out).exit_code for _ in range(2)]
     assert (statuses, names(out)) == ([2, 0], ["a-0", "b-0"])

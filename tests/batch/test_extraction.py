@@ -125,10 +125,11 @@ def test_http_archives_and_pages(server, output):
     ("faults", "cause"),
     [
         ([503, 429], ""),
-        ([503] * 4, "the server answered 503 Service Unavailable"),
+        ([500] * 5, "the server answered 500 Internal Server Error"),
         ([403], "the server answered 403 Forbidden"),
         ([404], "the server answered 404 Not Found"),
-        (["hang up"], "the download broke off"),
+        (["hang up"], ""),
+        (["hang up"] * 5, "the download broke off"),
     ],
 )
 def test_http_failures(server, output, faults, cause):

@@ -4,20 +4,10 @@ import zipfile
 import pytest
 
 from linksift import extract_to_parquet
-from tests.net.servers import Server, no_proxies, redirect, reply  # noqa: F401
+from tests.net.servers import Server, no_proxies, redirect, reply, serve_file  # noqa: F401
 
 
-def ranged(data):
-    def route(request):
-        if "Range" not in request.headers:
-            return request.answer(200, data)
-        start, last = map(int, request.headers["Range"].removeprefix("bytes=").split("-"))
-        return request.answer(206, data[start : last + 1], {"Content-Range": f"bytes {start}-{last}/{len(data)}"})
-
-    return route
-
-
-@pytest.mark.parametrize("serve", [ranged, lambda data: reply(200, data)])
+@pytest.mark.parametrize("serve", [serve_file, lambda data: reply(200, data)])
 @pytest.mark.parametrize(
     ("chain", "links"), [("zip://a.txt", 1), ("zip://*.txt", 2), ("zip://*.txt::simplecache", 2), ("simplecache", 2)]
 )
@@ -36,3 +26,22 @@ def test_a_failure_at_the_end_of_a_chain_is_named(tmp_path):
     with Server() as site:
         totals = extract_to_parquet(f"zip://a.txt::{site.url('/x.zip')}", tmp_path / "out.parquet")
     assert list(totals.errors.values()) == ["the server answered 404 Not Found"]
+
+
+def zipped(text):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("a.txt", text)
+    return data.getvalue()
+
+
+def test_a_server_may_send_less_than_a_range(tmp_path):
+    with Server({"*": serve_file(zipped("https://example.com/a"), most=40)}) as site:
+        totals = extract_to_parquet(f"zip://a.txt::{site.url('/x.zip')}", tmp_path / "out.parquet")
+    assert (totals.errors, totals.links) == ({}, 1)
+
+
+def test_a_file_that_changes_between_ranges_is_an_error(tmp_path):
+    versions = [serve_file(zipped(f"https://example.com/{number}"), ETag=f'"{number}"') for number in range(99)]
+    with Server({"*": versions}) as site:
+        totals = extract_to_parquet(f"zip://a.txt::{site.url('/x.zip')}", tmp_path / "out.parquet")
+    assert list(totals.errors.values()) == ["the file changed on the server while it was read"]

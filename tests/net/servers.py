@@ -116,6 +116,30 @@ def redirect(location, code=301, headers=None):
     return reply(code, b"", {"Location": location, **(headers or {})})
 
 
+def serve_file(data, *, ranges=True, most=None, drop_after=None, shift=0, chunked=False, **headers):
+    """Serve a file, in ranges of at `most` so many bytes that begin `shift` too late, or hang up part of the way."""
+
+    def send(request):
+        body, code, fields = data, 200, {name.replace("_", "-"): value for name, value in headers.items()}
+        if ranges and "Range" in request.headers:
+            first, last = request.headers["Range"].removeprefix("bytes=").split("-")
+            start = int(first) + shift
+            if start >= len(data):
+                return request.answer(416)
+            body, code = data[start : int(last or len(data)) + 1][:most], 206
+            fields["Content-Range"] = f"bytes {start}-{start + len(body) - 1}/{len(data)}"
+        sent = body[:drop_after]
+        if chunked:
+            fields["Transfer-Encoding"] = "chunked"
+            sent = b"%x\r\n%s\r\n" % (len(sent), sent) + (b"0\r\n\r\n" if drop_after is None else b"")
+        else:
+            fields["Content-Length"] = len(body)
+        head = "".join(f"{name}: {value}\r\n" for name, value in fields.items())
+        return raw(f"HTTP/1.1 {code} OK\r\nConnection: close\r\n{head}\r\n".encode() + sent)(request)
+
+    return send
+
+
 def by_method(**routes):
     """`by_method(HEAD=reply(405), GET=reply())`"""
     return lambda request: routes[request.command](request)
@@ -188,3 +212,9 @@ def no_proxies(monkeypatch):
     for name in list(os.environ):
         if name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    """Import this into a test module, and a download waits no longer between its tries than a server asks."""
+    monkeypatch.setattr("linksift.net.patience.SHORTEST_WAIT", 0)

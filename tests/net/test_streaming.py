@@ -13,7 +13,7 @@ from linksift import LimitError, Limits, SourceError
 from linksift.net.client import Client
 from linksift.net.downloading import is_archive_name, open_url
 from tests.formats import archives
-from tests.net.servers import Server, endless, hang, no_proxies, raw, redirect, reply  # noqa: F401
+from tests.net.servers import Server, endless, hang, no_proxies, raw, redirect, reply, short_waits  # noqa: F401
 
 ARCHIVE = archives.packed(*map(archives.page, "abc"))
 URLS = [f"https://example.com/{name}" for name in "abc"]
@@ -106,7 +106,7 @@ def test_a_dropped_connection_is_never_a_clean_end(rest):
             for _ in range(2):
                 with pytest.raises(SourceError, match="the download broke off: the connection was dropped"):
                     file.read()
-        assert len(site.visits) == 1
+        assert len(site.visits) == 5
 
 
 def test_gzip_that_is_cut_short_is_an_error_even_without_a_length():
@@ -145,10 +145,9 @@ def test_the_timeout_is_the_longest_silence():
             request.server.closing.wait(0.05)
         hang(request)
 
-    with Server({"*": drip_then_stall}) as site, open_url(site.url("/a.warc"), Limits(timeout=1)) as (_, file):
-        assert file.read(30) == b"a" * 30
-        with pytest.raises(SourceError, match="broke off: timed out after 1 s"):
-            file.read()
+    with Server({"*": [drip_then_stall, reply(body="a" * 30 + "b")]}) as site:
+        assert body_of(site.url("/a.warc"), timeout=1) == b"a" * 30 + b"b"
+    assert site.visits[1].time - site.visits[0].time > 2
 
 
 def test_a_slow_reader_holds_the_server_back_and_closing_hangs_up():

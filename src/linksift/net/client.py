@@ -14,7 +14,7 @@ from linksift.net.cookies import Cookies, is_log_out
 from linksift.net.guard import private_kind
 from linksift.net.policy import Policy
 from linksift.net.rate_limit import Host
-from linksift.net.response import Failure, Hop, Response, Sent
+from linksift.net.response import END, Failure, Hop, Response, Sent
 from linksift.net.targets import Target, target_of
 from linksift.net.transport import BodySize, Lookup, Transport, is_redirect, system_lookup
 from linksift.urls.parts import scheme_of, without_credentials
@@ -97,7 +97,7 @@ class Client:
                 body is left in `Response.stream`, gzip and all, to be read while the client is open.
             follow: May stop at a redirect. That answer is returned as `VETOED`, with the hop last in `hops`.
             persist: Whether to retry 5xx answers, timeouts and dropped connections. A 429 always is.
-            span: Ask only for the bytes from the first offset up to the second. A server may send all.
+            span: Ask only for the bytes from the first offset up to the second, or to `END`. A server may send all.
             sent: What a browser wants to send. The answer to it is never rendered.
 
         Raises:
@@ -134,7 +134,8 @@ class Client:
             return Response(target.url, failure=Failure.NOT_WEB, detail="a mailto: link that Cloudflare hides")
         chain = _RedirectChain(self.policy, target, self._cookies, sent.headers if sent else {})
         data = sent and sent.data
-        ranged = {"range": f"bytes={span[0]}-{span[1] - 1}", "accept-encoding": "identity"} if span else {}
+        last = "" if span is None or span[1] == END else span[1] - 1
+        ranged = {"range": f"bytes={span[0]}-{last}", "accept-encoding": "identity"} if span else {}
         while True:
             if self.policy.cookies and is_log_out(target):
                 return Response(target.url, hops=chain.hops, failure=Failure.NOT_WEB, detail=LOG_OUT)

@@ -16,6 +16,7 @@ from linksift.lazy import importing
 from linksift.limits import Limits
 from linksift.net.policy import Policy
 from linksift.net.response import Failure, Response
+from linksift.net.resuming import Download
 from linksift.net.targets import target_of
 from linksift.net.threads import reading_in_thread, run_blocking
 from linksift.urls.parts import without_credentials
@@ -47,7 +48,7 @@ def open_url(
     Of a streamed body, only the `span` of bytes is asked for.
 
     Raises:
-        SourceError: There was no 2xx answer. Reading the file raises it too, if the body breaks off.
+        SourceError: There was no 2xx answer. Reading the file raises it too, if the body breaks off for good.
     """
     if not (stream or is_archive_name(url)):
         response = download(url, limits, render=render)
@@ -60,8 +61,6 @@ def open_url(
             if response.stream:
                 async for piece in response.stream:
                     yield piece
-            if response.failure:
-                raise SourceError(f"the download broke off: {response.reason}", without_credentials(url))
 
     responses: list[Response] = []
     with reading_in_thread(pieces()) as read, as_file(read) as file:
@@ -105,8 +104,7 @@ async def _requested(
 
     policy = Policy(timeout=limits.timeout, render=render).naming([url])
     if stream:
-        # Common Crawl answers 503 whenever it is busy, and an archive is worth a longer wait than a page.
-        policy = replace(policy, retries=3, backoff=3 * policy.backoff)
+        policy = replace(policy, retries=0)  # An archive is worth a longer wait than a page, and `Download` has that.
     is_timed = not (stream or render)
     deadline = time.monotonic() + limits.timeout if is_timed else None
     try:
@@ -129,7 +127,7 @@ async def _fetch(client: "Client", url: str, limits: Limits, stream: bool = Fals
     if address is None or target_of(address) is None:
         raise SourceError("this is not a valid http or https URL", without_credentials(url))
     if stream:
-        return await client.fetch(address, body="stream", span=span)
+        return await Download(client, address, span).begin()
     return await client.fetch(address, body=lambda answer: int(limits.document_size) + 1 if answer.ok else 0)
 
 

@@ -56,7 +56,7 @@ class Host:
 
     def retry_wait(self, response: Response, attempt: int, persist: bool) -> float | None:
         """Learn from the outcome of try number `attempt` (from 0). Return the wait before the next, or None to stop."""
-        if response.failure not in _TEMPORARY_FAILURES and response.code not in _TEMPORARY_CODES:
+        if not is_temporary(response):
             self._failing_urls = 0
             self._spacing *= _SPACING_DECAY
             return None
@@ -83,6 +83,11 @@ class Host:
 
     def _wait(self) -> float:
         return max(self._paused_until, self._last_start + max(self.delay, self._spacing)) - time.monotonic()
+
+
+def is_temporary(response: Response) -> bool:
+    """Tell whether another try may go better."""
+    return response.failure in _TEMPORARY_FAILURES or response.code in _TEMPORARY_CODES
 
 
 def retry_after(value: str) -> float:

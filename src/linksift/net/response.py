@@ -6,7 +6,10 @@ from enum import Enum
 from http import HTTPStatus
 from typing import NamedTuple
 
+PARTIAL_CONTENT = 206
 TOO_MANY_REQUESTS = 429
+END = -1
+"""The second offset of a span that reaches to the end of its file."""
 
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
