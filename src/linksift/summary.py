@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from linksift.model import Link
@@ -52,17 +53,17 @@ def summarize(links: Links) -> Summary:
 
 def summary_entry(link: Link) -> Entry:
     """Return what `add_to_summary` takes for a link."""
-    return link.url, link.host, link.kind.value, link.scheme
+    return link.url, link.host, link.kind._value_, link.scheme  # `value` is a call into Python code.
 
 
 def add_to_summary(summary: Summary, entries: Iterable[Entry]) -> None:
     """Count some more links."""
-    for url, host, kind, scheme in entries:
-        summary.total += 1
-        summary.urls[url] += 1
-        summary.kinds[kind] += 1
-        if host:
-            summary.hosts[host] += 1
-            summary.sites[site_of(host)] += 1
-        if scheme:
-            summary.schemes[scheme] += 1
+    left = iter(entries)
+    while batch := list(islice(left, 1024)):  # A counter counts a sequence several times as fast as a loop does.
+        urls, hosts, kinds, schemes = zip(*batch, strict=True)
+        summary.total += len(batch)
+        summary.urls.update(urls)
+        summary.kinds.update(kinds)
+        summary.hosts.update(filter(None, hosts))
+        summary.sites.update(map(site_of, filter(None, hosts)))
+        summary.schemes.update(filter(None, schemes))

@@ -97,7 +97,7 @@ def some_data(chance):
         case 1:
             return bytes(chance.choices(chance.sample(BYTES, chance.randint(1, 8)), k=chance.randrange(70)))
         case 2:
-            data = bytearray(b"".join(chance.choices(CHARACTERS, k=chance.randint(1, 12))))
+            data = bytearray(b"".join(chance.choices(CHARACTERS, k=chance.randint(1, chance.choice((12, 60))))))
             at = chance.randrange(len(data))
             data[at : at + chance.randrange(2)] = chance.choices(BYTES, k=chance.randrange(2))
             return bytes(data)

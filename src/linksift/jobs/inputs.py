@@ -29,7 +29,7 @@ _UNREADABLE_DOCUMENTS = lazy.pattern(
     r"|7z|rar|t?bz2|t?xz|zst"
 )
 
-BATCH = 4096
+BATCH = 1024
 """How many records are encoded and written at once."""
 
 # About what it costs to start a worker, and to give it one source.

@@ -249,15 +249,46 @@ LS_INLINE int ls_utf8_length(const uint8_t *at, Py_ssize_t left) {
     return (lead == 0xF0 && at[1] < 0x90) || (lead == 0xF4 && at[1] > 0x8F) ? 0 : 4;
 }
 
+#if LS_VECTOR
+/* The lanes whose byte cannot follow the three before it, which must be readable. */
+LS_INLINE ls_vector ls_utf8_errors(const uint8_t *at) {
+    ls_vector here = ls_load(at), last = ls_load(at - 1);
+    ls_vector is_due = ls_or(ls_outside(last, 0, 0xBF), ls_or(ls_outside(ls_load(at - 2), 0, 0xDF), ls_outside(ls_load(at - 3), 0, 0xEF)));
+    ls_vector misplaced = ls_equal(ls_subtract(is_due, ls_outside(here, 0x80, 0xBF)), 0);
+    ls_vector never = ls_or(ls_outside(here, 0, 0xF4), ls_either(here, 0xC0, 0xC1));
+    ls_vector from_a0 = ls_outside(here, 0, 0x9F), from_90 = ls_outside(here, 0, 0x8F);
+    ls_vector overlong = ls_or(ls_and_not(ls_equal(last, 0xE0), from_a0), ls_and_not(ls_equal(last, 0xF0), from_90));
+    ls_vector no_character = ls_or(ls_and(ls_equal(last, 0xED), from_a0), ls_and(ls_equal(last, 0xF4), from_90));
+    return ls_or(ls_or(misplaced, never), ls_or(overlong, no_character));
+}
+
+/* Check from the character at `at` until a stretch is all ASCII or the end is near.
+ * Return where the next unchecked character begins, or -1 at an error. */
+LS_INLINE Py_ssize_t ls_skip_utf8(const uint8_t *bytes, Py_ssize_t at, Py_ssize_t end) {
+    Py_ssize_t start = at;
+    if (at < 3) return at;
+    while (end - at >= 2 * LS_WIDTH) {
+        if (ls_bits(ls_or(ls_utf8_errors(bytes + at), ls_utf8_errors(bytes + at + LS_WIDTH)))) return -1;
+        at += 2 * LS_WIDTH;
+        if (!ls_bits(ls_outside(ls_load(bytes + at - LS_WIDTH), 0, 0x7F))) return at;
+    }
+    if (at > start)
+        while ((bytes[--at] & 0xC0) == 0x80) {}
+    return at;
+}
+#endif
+
 LS_INLINE int ls_is_utf8(PyObject *data) {
     const uint8_t *bytes = ls_bytes(data);
     Py_ssize_t at = 0, end = ls_size(data);
     while ((at = ls_skip_ascii(data, at, end)) < end) {
-        do {
-            int length = ls_utf8_length(bytes + at, end - at);
-            if (!length) return 0;
-            at += length;
-        } while (at < end && bytes[at] >= 0x80);
+#if LS_VECTOR
+        if ((at = ls_skip_utf8(bytes, at, end)) < 0) return 0;
+        if (at == end || bytes[at] < 0x80) continue;
+#endif
+        int length = ls_utf8_length(bytes + at, end - at);
+        if (!length) return 0;
+        at += length;
     }
     return 1;
 }

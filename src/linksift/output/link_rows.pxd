@@ -1,20 +1,32 @@
 cimport cython
 
 from linksift.model.link cimport Link
+from linksift.model.place cimport Place, Role
+from linksift.model.text cimport Text
 from linksift.output.json_text cimport json_line
-from linksift.urls.parts cimport host_of
+from linksift.urls.parts cimport origin_end
+
+cdef Py_ssize_t _MOST_ORIGINS
 
 
-@cython.locals(url=str, host=str, rel=tuple)
-cpdef str json_row(Link link)
-@cython.locals(url=str, host=str, rel=tuple)
-cpdef str csv_row(Link link)
-cdef str _kind_of(Link link)
-@cython.locals(number=cython.longlong)
-cdef str _number(value, str missing)
-cdef str _in_json(str text)
-cdef str _json_name(str name)
-cdef str _cell(str text)
-cdef bint _is_plain_cell(str text) except -1
+@cython.final
+cdef class LinkRows:
+    cdef bint _is_csv
+    cdef tuple _shared_values
+    cdef str _shared
+    cdef dict _addresses
+
+    @cython.locals(raw=str, text=str)
+    cdef str _row(self, Link link)
+    cdef str _cell(self, str name, str text)
+    cdef str _encoded(self, dict values)
+    cdef str _shared_part(self, Link link)
+    cdef str _encoded_role(self, tuple values)
+    @cython.locals(start=Py_ssize_t, end=Py_ssize_t, line=Py_ssize_t, column=Py_ssize_t)
+    cdef str _position(self, Link link)
+    @cython.locals(is_shared=bint, origin=str)
+    cdef str _address(self, Link link)
+
+
 @cython.locals(character=Py_UCS4)
 cdef bint _is_plain(str text) except -1

@@ -44,9 +44,9 @@ def link_table(out: TextIO, style: Style) -> Writer:
     writer = table_writer(out, style, FIELDS, Link.as_dict)
     if not style.defang:
         with importing():
-            from linksift.output.link_rows import csv_row, json_row
+            from linksift.output.link_rows import LinkRows
 
-        writer.encode = csv_row if style.format == "csv" else json_row
+        writer.encode = LinkRows(style.format == "csv")
     return writer
 
 

@@ -24,16 +24,22 @@ def scheme_of(url: str) -> str:
 
 def host_of(url: str) -> str:
     """Return the host without its port, or "" where the URL has none."""
-    # A web URL without a user, a port or an IPv6 address has its host between the second and third slash.
+    if end := origin_end(url):
+        return url[8 if url[4] == "s" else 7 : end]
+    found = _HOST.match(url)
+    return found[1] if found else ""
+
+
+def origin_end(url: str) -> int:
+    """Return where the path begins in a web URL without a user, a port or an IPv6 address, and else 0."""
     start = 8 if url.startswith("https://") else 7 if url.startswith("http://") else len(url)
     for at in range(start, len(url)):
         character = url[at]
         if character == "/":
-            return url[start:at]
+            return at
         if character in ":@[?#":
             break
-    found = _HOST.match(url)
-    return found[1] if found else ""
+    return 0
 
 
 def is_ip_address(host: str) -> bool:

@@ -3,6 +3,8 @@ cimport cython
 from linksift.model.text cimport ExcerptBuilder, Text
 from linksift.native cimport search
 
+cdef int TEXT, START, END, CODE, HTML, INLINE_HTML, FOOTNOTE, LINK, IMAGE, HEADING, CODE_BLOCK, TABLE, EMPHASIS, STRONG
+cdef dict _NUMBERS
 cdef list _UNSAFE
 
 
@@ -34,7 +36,7 @@ cdef class Prose:
     cdef bint opens_in_link(self, Py_ssize_t start, Py_ssize_t end) except -1
     cdef bint closes_in_link(self, Py_ssize_t start, Py_ssize_t end) except -1
     cdef bint _may_hold_link(self) except -1
-    @cython.locals(begun=bint, word=Py_ssize_t)
+    @cython.locals(begun=bint, has_mark=bint, word=Py_ssize_t)
     cdef bint _follows_link(self, Py_ssize_t start) except -1
 
 
@@ -70,9 +72,9 @@ cdef class EventWalker:
 
     @cython.locals(span=dict, start=Py_ssize_t, end=Py_ssize_t)
     cdef _walk(self, events)
-    @cython.locals(kind=str)
+    @cython.locals(kind=int)
     cdef _take(self, dict event, Py_ssize_t start, Py_ssize_t end)
-    cdef _other(self, str kind, value, Py_ssize_t start, Py_ssize_t end)
+    cdef _other(self, int kind, value, Py_ssize_t start, Py_ssize_t end)
     cdef _text(self, str text, Py_ssize_t start, Py_ssize_t end)
     @cython.locals(use=LinkNode)
     cdef _show(self, str text, Py_ssize_t start, Py_ssize_t end)
@@ -81,11 +83,11 @@ cdef class EventWalker:
     cdef _add_code(self, Py_ssize_t start, Py_ssize_t end)
     @cython.locals(use=LinkNode)
     cdef _inline_html(self, str html, Py_ssize_t start, Py_ssize_t end)
-    @cython.locals(name=str)
+    @cython.locals(name=int)
     cdef _start(self, tag, Py_ssize_t start, Py_ssize_t end)
-    @cython.locals(name=str, use=LinkNode, outer=LinkNode)
+    @cython.locals(name=int, use=LinkNode, outer=LinkNode)
     cdef _end(self, tag, Py_ssize_t start, Py_ssize_t end)
-    cdef Py_ssize_t _delimiter_length(self, str emphasis, Py_ssize_t start) except -1
+    cdef Py_ssize_t _delimiter_length(self, int emphasis, Py_ssize_t start) except -1
     cdef _start_emphasis(self, Py_ssize_t start, Py_ssize_t end)
     cdef _end_emphasis(self, Py_ssize_t start, Py_ssize_t end)
     @cython.locals(bits=int)
@@ -94,4 +96,3 @@ cdef class EventWalker:
 
 
 cdef str _name_of(dict tag)
-cdef bint _is_emphasis(str name) except -1

@@ -17,6 +17,15 @@ from linksift.native import search
 # For each set of open emphases and tables, as bits, the characters that would end one.
 _UNSAFE = ["".join([mark for bit, mark in enumerate("*_~|") if bits >> bit & 1]) for bits in range(16)]
 
+# The parser's names as numbers, which compare much faster. Any other is 0.
+TEXT, START, END, CODE, HTML, INLINE_HTML, FOOTNOTE = range(1, 8)
+LINK, IMAGE, HEADING, CODE_BLOCK, TABLE, EMPHASIS, STRONG = range(8, 15)
+_NUMBERS = {
+    "Text": TEXT, "Start": START, "End": END, "Code": CODE, "Html": HTML, "InlineHtml": INLINE_HTML,
+    "FootnoteReference": FOOTNOTE, "Link": LINK, "Image": IMAGE, "Heading": HEADING, "CodeBlock": CODE_BLOCK,
+    "Table": TABLE, "Emphasis": EMPHASIS, "Strikethrough": EMPHASIS, "Strong": STRONG,
+}
+
 _LINK_BEGINNING = lazy.pattern(rb"://|www\.", re.IGNORECASE)
 _MORE_LINK = lazy.pattern(rb"[-/._~*=?&#%+]{0,32}[0-9A-Za-z]")
 
@@ -93,26 +102,27 @@ class EventWalker:
                 self._reached = end
 
     def _take(self, event: dict[str, Any], start: int, end: int) -> None:
-        for kind, value in event.items():  # It has one.
-            if kind == "Text":
+        for name, value in event.items():  # It has one.
+            kind = _NUMBERS.get(name, 0)
+            if kind == TEXT:
                 self._text(value, start, end)
-            elif kind == "Start":
+            elif kind == START:
                 self._start(value, start, end)
                 end = start
-            elif kind == "End":
+            elif kind == END:
                 self._end(value, start, end)
             else:
                 self._other(kind, value, start, end)
         self._reached = end
 
-    def _other(self, kind: str, value: Any, start: int, end: int) -> None:
-        if kind == "Code":
+    def _other(self, kind: int, value: Any, start: int, end: int) -> None:
+        if kind == CODE:
             self._code(value, start, end)
-        elif kind == "Html":
+        elif kind == HTML:
             self.html.add_line(value, start, end)
-        elif kind == "InlineHtml":
+        elif kind == INLINE_HTML:
             self._inline_html(value, start, end)
-        elif kind == "FootnoteReference":
+        elif kind == FOOTNOTE:
             self.prose.close()
             self.footnotes.append(value)
         else:
@@ -127,7 +137,7 @@ class EventWalker:
                 self.formulas.add(start, end, self._block_start)
             if self._heading is None:
                 return
-        elif self.html.enclosing in ("code", "pre") and not self._open_uses:
+        elif not self._open_uses and self.html.enclosing in ("code", "pre"):
             self._add_code(start, end)
         self._show(text, start, end)
 
@@ -164,33 +174,34 @@ class EventWalker:
             use.alt = use.alt or _alt_of(html)
 
     def _start(self, tag: Any, start: int, end: int) -> None:
-        name = _name_of(tag) if type(tag) is dict else tag
-        if _is_emphasis(name):
+        written = _name_of(tag) if type(tag) is dict else tag
+        name = _NUMBERS.get(written, 0)
+        if name >= EMPHASIS:
             self._start_emphasis(start, start + self._delimiter_length(name, start))
             return
         self.prose.close()
-        if name in ("Link", "Image"):
-            use = LinkNode(name == "Image", tag[name], start, end, self._cell_mark())
+        if name in (LINK, IMAGE):
+            use = LinkNode(name == IMAGE, tag[written], start, end, self._cell_mark())
             self._open_uses.append(use)
             self.uses.append(use)
             return
         self.html.close()
         self._block_start = start
-        if name == "Heading":
+        if name == HEADING:
             self._heading = []
-        elif name == "CodeBlock":
+        elif name == CODE_BLOCK:
             self._in_code_block = True
             self._add_code(start, end)
-        elif name == "Table":
+        elif name == TABLE:
             self._count_mark(ord("|"), 1)
 
     def _end(self, tag: Any, start: int, end: int) -> None:
-        name = tag if type(tag) is str else ""
-        if _is_emphasis(name):
-            self._end_emphasis(end - self._delimiter_length(tag, start), end)
+        name = _NUMBERS.get(tag, 0) if type(tag) is str else 0
+        if name >= EMPHASIS:
+            self._end_emphasis(end - self._delimiter_length(name, start), end)
             return
         self.prose.close()
-        if name in ("Link", "Image"):
+        if name in (LINK, IMAGE):
             use = self._open_uses.pop()
             use.text_end = self._reached
             if self._open_uses:
@@ -202,11 +213,11 @@ class EventWalker:
         if self._heading is not None:
             self.headings.append(HeadingNode(ord(tag["Heading"][1]) - ord("0"), "".join(self._heading), start, end))
             self._heading = None
-        elif name == "Table":
+        elif name == TABLE:
             self._count_mark(ord("|"), -1)
 
-    def _delimiter_length(self, emphasis: str, start: int) -> int:
-        return 2 if emphasis == "Strong" or search.starts_exactly(self._source, start, start + 2, b"~~") else 1
+    def _delimiter_length(self, emphasis: int, start: int) -> int:
+        return 2 if emphasis == STRONG or search.starts_exactly(self._source, start, start + 2, b"~~") else 1
 
     def _start_emphasis(self, start: int, end: int) -> None:
         literal = self.prose.opens_in_link(start, end)
@@ -239,10 +250,6 @@ def _name_of(tag: dict[str, Any]) -> str:
     for name in tag:
         return name
     return ""
-
-
-def _is_emphasis(name: str) -> bool:
-    return name in ("Emphasis", "Strong", "Strikethrough")
 
 
 class Prose:
@@ -292,7 +299,8 @@ class Prose:
             return False
         space = search.find_last(self._source, self._examined, start, ord(" "), ord(" "))
         word = max(space, self._examined)
-        begun = word + 2 < start and _LINK_BEGINNING.search(self._source, word, start) is not None
+        has_mark = search.find2(self._source, word, start, ord(":"), ord(".")) < start
+        begun = has_mark and _LINK_BEGINNING.search(self._source, word, start) is not None
         self._in_link = begun or (self._in_link and space < 0)
         self._examined = start
         return self._in_link

@@ -41,7 +41,7 @@ def parser_input(utf8: bytes, body_start: int) -> bytes:
         source = source.decode("utf-8", "surrogateescape").encode("utf-8", "replace")
     if _RETURN in source:
         source = re.sub(rb"\r(?!\n)", b"\n", source)
-    return source.replace(b"\0", b"?")
+    return source.replace(b"\0", b"?") if 0 in source else source
 
 
 def label_key(label: str) -> str:

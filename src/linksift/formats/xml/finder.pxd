@@ -11,7 +11,7 @@ from linksift.urls.resolver cimport Resolver
 @cython.final
 cdef class Name:
     cdef readonly str written, lower, local, step
-    cdef readonly bint is_always_read, is_html, is_identifier, is_metadata
+    cdef readonly bint is_always_read, is_html, is_identifier, is_metadata, is_title, is_link, is_image
     cdef readonly object url_kind
     cdef public Role role
 

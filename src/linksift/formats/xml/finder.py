@@ -46,6 +46,7 @@ class Name:
         """The kind of link that its text is, if the vocabularies say so."""
         self.is_identifier = self.lower in vocabulary.IDENTIFIER_ELEMENTS
         self.is_metadata = self.local in vocabulary.META_ELEMENTS
+        self.is_title, self.is_link, self.is_image = self.local == "title", self.local == "link", self.local == "image"
         self.step = f"/{self.written}"
         self.role: Role | None = None
         """That of the last link in such an element's text."""
@@ -158,7 +159,7 @@ class LinkFinder:
             link = self._whole_link(element, value, self._role_of_text(element, kind), element.base, None)
             if holds_url or not self._is_identifier(link.raw):
                 self.links.append(link)
-            if element.local == "link" or kind is _IMAGE:
+            if element.tag.is_link or kind is _IMAGE:
                 element.parent.give_title_to(link)
         else:
             self._within_text(element, value, element.context(self._context))
@@ -182,7 +183,7 @@ class LinkFinder:
         return role
 
     def _whole_link(self, element: Element, value: Text, role: Role, base: str | None, label: str | None) -> Link:
-        if base != self._resolver.base:
+        if base is not self._resolver.base and base != self._resolver.base:
             self._resolver = Resolver(base)
         return whole_link(self._context.place_at(value, element.part(self._context)), role, self._resolver, label)
 
@@ -199,7 +200,7 @@ class LinkFinder:
             kind = kind or (Kind.METADATA if element.local in vocabulary.ID_ELEMENTS else Kind.NAVIGATION)
         elif not kind or not self._may_be_relative() or not _REFERENCE.fullmatch(value) or _SECOND_URL.search(value):
             return None
-        return Kind.IMAGE if element.parent.local == "image" and element.local in ("url", "loc") else kind
+        return Kind.IMAGE if element.parent.tag.is_image and element.local in ("url", "loc") else kind
 
     def _may_be_relative(self) -> bool:
         return self.root in vocabulary.SITEMAP_ROOTS or self.root in vocabulary.FEED_ROOTS

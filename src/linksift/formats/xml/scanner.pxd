@@ -7,6 +7,7 @@ from linksift.formats.xml.tokenizer cimport Tokenizer
 from linksift.model.text cimport Text
 from linksift.native cimport search
 
+cdef int LEAF, START, END, COMMENT, INSTRUCTION, ENTITY
 cdef bytes _SPACES
 
 
@@ -28,7 +29,7 @@ cdef class Scanner:
 
     @cython.locals(text_start=Py_ssize_t)
     cpdef scan(self)
-    cdef _take(self, str kind, Py_ssize_t start, Py_ssize_t end)
+    cdef _take(self, int kind, Py_ssize_t start, Py_ssize_t end)
     @cython.locals(name=Name)
     cdef Name _name(self)
     @cython.locals(is_wanted=bint)

@@ -10,13 +10,15 @@ from linksift.formats.values import MAX_DEPTH, html_links, may_hold_link_when_un
 from linksift.formats.xml import vocabulary
 from linksift.formats.xml.finder import Element, LinkFinder, Name
 from linksift.formats.xml.syntax import Unescaper, attributes_in
-from linksift.formats.xml.tokenizer import Tokenizer
+from linksift.formats.xml.tokenizer import KINDS, Tokenizer
 from linksift.model import Link
 from linksift.model.link import set_text
 from linksift.model.text import Text, excerpt
 from linksift.native import search
 from linksift.native.classes import class_table
 
+LEAF, START, END = KINDS["leaf"], KINDS["start"], KINDS["end"]
+COMMENT, INSTRUCTION, ENTITY = KINDS["comment"], KINDS["instruction"], KINDS["entity"]
 _STYLESHEET = b"xml-stylesheet"
 _SPACES = class_table({1: b" \t\n\r\f\v"})
 _STRAY_ROOTS = HTML_ELEMENTS - {b"svg"}
@@ -61,18 +63,18 @@ class Scanner:
             text_start = markup.end
         self._finish(text_start)
 
-    def _take(self, kind: str, start: int, end: int) -> None:
-        if kind == "leaf":
+    def _take(self, kind: int, start: int, end: int) -> None:
+        if kind == LEAF:
             self._leaf(self._name(), start, end)
-        elif kind == "start":
+        elif kind == START:
             self._start_tag(self._name(), start, end)
-        elif kind == "end":
+        elif kind == END:
             self._end_tag(self._name().lower)
-        elif kind == "comment":
+        elif kind == COMMENT:
             self._comment(start, end)
-        elif kind == "instruction":
+        elif kind == INSTRUCTION:
             self._instruction(start, end)
-        elif kind == "entity":
+        elif kind == ENTITY:
             self._unescaper.declare(self._utf8[start:end])
 
     def _name(self) -> Name:
@@ -158,7 +160,7 @@ class Scanner:
             self._anchor_text.append(self._visible_text(start, end))
             return
         parent = element.parent
-        if element.local == "title" and not parent.title:
+        if element.tag.is_title and not parent.title:
             parent.title = self._visible_text(start, end)
         if element.tag.is_metadata and _describes_file(parent):
             self.meta.setdefault(element.local, self._visible_text(start, end))
@@ -177,7 +179,7 @@ class Scanner:
 
     def _pass_over_html(self) -> None:
         holder = self._current
-        if self._markup.kind == "end" and self._name().lower in (holder.name, holder.parent.name):
+        if self._markup.kind == END and self._name().lower in (holder.name, holder.parent.name):
             self._read_html(self._markup.start)
             self._end_tag(self._name().lower)
 

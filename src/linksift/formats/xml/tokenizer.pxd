@@ -2,14 +2,14 @@ cimport cython
 
 from linksift.native cimport search
 
-cdef int SLOTS, BEGINS_NAME, IN_NAME, SPACE
+cdef int LEAF, START, END, CDATA, SLOTS, BEGINS_NAME, IN_NAME, SPACE
 cdef bytes _CLASSES
 
 
 @cython.final
 cdef class Tokenizer:
     cdef readonly bytes data, name
-    cdef readonly str kind
+    cdef readonly int kind
     cdef list _recent_names
     cdef readonly Py_ssize_t start, end, inner_start, inner_end
 

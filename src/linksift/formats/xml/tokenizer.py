@@ -9,6 +9,8 @@ from linksift import lazy
 from linksift.native import search
 from linksift.native.classes import DIGITS, LETTERS, NON_ASCII, class_table
 
+KINDS = {"leaf": 1, "start": 2, "end": 3, "comment": 4, "instruction": 5, "entity": 6, "declaration": 7, "cdata": 8}
+LEAF, START, END, CDATA = (KINDS[kind] for kind in ("leaf", "start", "end", "cdata"))
 SLOTS = 64
 BEGINS_NAME, IN_NAME, SPACE = 1, 2, 4
 _CLASSES = class_table(
@@ -34,13 +36,12 @@ _DECLARATION = lazy.pattern(
 class Tokenizer:
     """After `advance`, the markup is at `start:end`, and its attributes or text at `inner_start:inner_end`.
 
-    Its `kind` is `start`, `end`, `comment`, `instruction`, `entity`, `declaration`, or `leaf`: a whole element with
-    only text in it, as most are.
+    Its `kind` is one of `KINDS`. A `leaf` is a whole element with only text in it, as most are.
     """
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self.kind = ""
+        self.kind = 0
         self.name = b""
         self._recent_names = [b""] * SLOTS
         self.start = self.end = self.inner_start = self.inner_end = 0
@@ -57,7 +58,7 @@ class Tokenizer:
                 end = self._declaration(at)
             else:
                 end = self._start_tag(at + 1)
-            if end and self.kind != "cdata":
+            if end and self.kind != CDATA:
                 self.start, self.end = at, end
                 return True
             at = end or at + 1
@@ -71,7 +72,7 @@ class Tokenizer:
         close = search.skip(data, name_end, size, _CLASSES, SPACE)
         if name_end == name or search.byte_at(data, close, size) != ord(">"):
             return 0
-        self.kind, self.name = "end", self._cut_name(name, name_end)
+        self.kind, self.name = END, self._cut_name(name, name_end)
         return close + 1
 
     def _start_tag(self, name: int) -> int:
@@ -88,7 +89,7 @@ class Tokenizer:
         ):
             return 0
         close = _tag_end(data, name_end)
-        self.kind, self.inner_start, self.inner_end = "start", name_end, close
+        self.kind, self.inner_start, self.inner_end = START, name_end, close
         return close + 1 if search.byte_at(data, close, size) == ord(">") else 0
 
     def _cut_name(self, start: int, end: int) -> bytes:
@@ -109,15 +110,16 @@ class Tokenizer:
             return 0
         if not search.starts_exactly(data, text_end + 2, size, self.name):
             return 0
-        self.kind, self.inner_start, self.inner_end = "leaf", text, text_end
+        self.kind, self.inner_start, self.inner_end = LEAF, text, text_end
         return close + 1
 
     def _declaration(self, at: int) -> int:
         found = _DECLARATION.match(self.data, at)
         if found is None:
             return 0
-        self.kind = str(found.lastgroup)
-        self.inner_start, self.inner_end = found.span(self.kind)
+        kind = str(found.lastgroup)
+        self.kind = KINDS[kind]
+        self.inner_start, self.inner_end = found.span(kind)
         return found.end()
 
 
