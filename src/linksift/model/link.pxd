@@ -8,6 +8,7 @@ from linksift.native cimport search
 
 
 @cython.final
+@cython.freelist(1024)
 cdef class Link:
     cdef str _url, _raw, _text
     cdef tuple _rel

@@ -145,14 +145,14 @@ def _simplified(data: bytes, start: int, end: int) -> bytes:
 
 
 def _escaped(value: bytes) -> bytes:
+    if search.find_outside(value, 0, len(value), ord("!"), ord("~"), 0, 0, 0, 0, 0, 0) == len(value):
+        return value
     if not search.is_utf8(value):
         value = search.decode(value, 0, len(value)).encode()
     escaped = bytearray()
     start = 0
     while start < len(value):
         at = search.find_outside(value, start, len(value), ord("!"), ord("~"), 0, 0, 0, 0, 0, 0)
-        if at - start == len(value):
-            return value
         search.append(escaped, value, start, at)
         if at < len(value):
             escaped += _ESCAPED[value[at]]

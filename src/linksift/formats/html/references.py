@@ -43,6 +43,11 @@ def only_ampersands_change(data: bytes, at: int, end: int) -> bool:
 
 def unescape(data: bytes, start: int, end: int, in_attribute: bool) -> bytes:
     """Like `decode`, as UTF-8."""
+    at = next_change(data, start, end)
+    while search.starts_exactly(data, at, end, b"&amp;"):
+        at = next_change(data, at + 5, end)
+    if at == end:  # As in nearly every URL.
+        return search.cut(data, start, end).replace(b"&amp;", b"&")
     output = bytearray()
     at = next_change(data, start, end)
     while at < end:

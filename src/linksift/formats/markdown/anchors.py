@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from linksift import lazy
 from linksift.formats.context import ReadContext
 from linksift.formats.markdown.dialects import Dialects
-from linksift.formats.markdown.events import EventWalker, HeadingNode
+from linksift.formats.markdown.events import EventWalker, HeadingNode, TextSpan
 from linksift.formats.markdown.found import Spans, decoded
 from linksift.formats.markdown.front_matter import front_matter
 from linksift.formats.markdown.slugs import footnote_names, github_slug, numbered
@@ -51,20 +51,41 @@ class Heading(NamedTuple):
     start: int
 
 
+class _Parts(NamedTuple):
+    """All that anchors need of an outline, which is much larger."""
+
+    headings: list[HeadingNode]
+    html: list[Excerpt]
+    code: list[TextSpan]
+    footnotes: list[str]
+
+
+def _parts_of(outline: EventWalker) -> _Parts:
+    return _Parts(outline.headings, outline.html.excerpts, outline.code + outline.linked_code, outline.footnotes)
+
+
 class MarkdownAnchors(Anchors):
     """`names` are GitHub's and every explicit id, for a file whose renderer is not known. See `on_github`."""
 
     ignores_case = True
 
-    def __init__(self, text: Text, outline: EventWalker, dialects: Dialects, context: ReadContext) -> None:
-        self.footnotes = outline.footnotes
-        """The label of each use of a footnote."""
+    def __init__(self, text: Text, outline: EventWalker | None, dialects: Dialects, context: ReadContext) -> None:
+        """Without an `outline`, the document is parsed again when that is needed."""
         self.text = text
-        self._headings, self._html = outline.headings, outline.html.excerpts
-        self._code_spans = outline.code + outline.linked_code
         self._prepared = dialects.prepared
+        if outline is not None:
+            self._parts = _parts_of(outline)
         # The document's own context leads back here, and compiled objects must form no cycle.
         self._context = ReadContext(context.options, context.source, context.page)
+
+    @cached_property
+    def _parts(self) -> _Parts:
+        return _parts_of(EventWalker(self.text, self._prepared.source))
+
+    @property
+    def footnotes(self) -> list[str]:
+        """The label of each use of a footnote."""
+        return self._parts.footnotes
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -91,13 +112,13 @@ class MarkdownAnchors(Anchors):
     @cached_property
     def headings(self) -> list[Heading]:
         """All headings, in order."""
-        in_html = (heading for block in self._html for heading in _html_headings(block))
-        return sorted([*map(self._heading, self._headings), *in_html], key=lambda heading: heading.start)
+        in_html = (heading for block in self._parts.html for heading in _html_headings(block))
+        return sorted([*map(self._heading, self._parts.headings), *in_html], key=lambda heading: heading.start)
 
     @cached_property
     def html_ids(self) -> frozenset[str]:
         """Each `id` in HTML or JSX, and each `<a name>`."""
-        return frozenset(self._prepared.ids).union(*(_ids_in(block.utf8) for block in self._html)) - {""}
+        return frozenset(self._prepared.ids).union(*(_ids_in(block.utf8) for block in self._parts.html)) - {""}
 
     @cached_property
     def attribute_ids(self) -> frozenset[str]:
@@ -138,7 +159,7 @@ class MarkdownAnchors(Anchors):
 
     @cached_property
     def _code(self) -> Spans:
-        return Spans(span[:2] for span in self._code_spans)
+        return Spans(span[:2] for span in self._parts.code)
 
     def outside_code(self, pattern: bytes, sign: bytes) -> list[str]:
         """Return the first group of each match in prose. Nothing is searched in a document that lacks the `sign`."""

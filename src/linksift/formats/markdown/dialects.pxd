@@ -9,7 +9,7 @@ cdef class Dialects:
     cdef readonly object prepared
     cdef object _text, _code_spans
     cdef bytes _written
-    cdef bint _has_braces, _has_templates
+    cdef bint _has_braces, _has_templates, _may_include
     cdef EventWalker _outline
 
     cdef bint _has_blocks(self) except -1

@@ -9,6 +9,7 @@ from linksift.formats.context import ReadContext
 from linksift.formats.markdown.escaping import escape_html
 from linksift.formats.markdown.events import EventWalker
 from linksift.formats.markdown.found import Found, Prepared, Spans, span_in
+from linksift.formats.markdown.pruning import without_linkless_blocks
 from linksift.lazy import importing
 from linksift.model import Link
 from linksift.model.text import Excerpt, Text, excerpt
@@ -37,6 +38,7 @@ class Dialects:
         self._code_spans: Spans | None = None
         self._has_braces = _has(source, ord("{"))
         self._has_templates = self._has_braces and _has_any(source, (b"{{", b"{%"))
+        self._may_include = _has_any(source, _INCLUDE_SIGNS)
         self.prepared = prepared = Prepared(source, text.utf8)
         if _has_any(source, _BODY_SIGNS):
             prepared.source = re.sub(_BODY_MARK, _as_list_item, source)
@@ -59,13 +61,21 @@ class Dialects:
             return True
         return self._has_braces and bool(_BRACED_BLOCK_SIGN.search(source))
 
-    def parse(self) -> EventWalker:
-        """Return the outline of the prepared document, with the code and the HTML that were taken out of it."""
+    def is_plain(self) -> bool:
+        """Tell whether it has no syntax that may reach over a blank line, beyond that of CommonMark."""
+        return self.prepared.source is self._written and not self._has_templates and not self._may_include
+
+    def parse(self, is_pruned: bool = False) -> EventWalker:
+        """Return the outline of the prepared document, with the code and the HTML that were taken out of it.
+
+        A pruned one, which only a plain document may have, is right about the links alone.
+        """
         prepared, view = self.prepared, self._text
         if prepared.view is not view.utf8:
             size = len(prepared.view)
             view = Excerpt(view, prepared.view, [0, size], [0, size], [size, size], ())
-        self._outline = outline = EventWalker(view, prepared.source)
+        source = without_linkless_blocks(prepared.source) if is_pruned else prepared.source
+        self._outline = outline = EventWalker(view, source)
         outline.code += [(start, end, "") for start, end in prepared.code]
         outline.html.excerpts += [excerpt(view, *span, (partial(escape_html, unsafe="`{"),)) for span in prepared.html]
         return outline
@@ -103,7 +113,9 @@ class Dialects:
                 from linksift.formats.markdown.myst import role_links
 
             found += role_links(source, self._code())
-        if (self._has_templates and b"{{#" in self._written) or _has_any(source, _INCLUDE_SIGNS):
+        if (self._has_templates and b"{{#" in self._written) or (
+            self._may_include and _has_any(source, _INCLUDE_SIGNS)
+        ):
             with importing():
                 from linksift.formats.markdown.includes import include_links
 

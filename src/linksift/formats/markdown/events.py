@@ -21,9 +21,21 @@ _UNSAFE = ["".join([mark for bit, mark in enumerate("*_~|") if bits >> bit & 1])
 TEXT, START, END, CODE, HTML, INLINE_HTML, FOOTNOTE = range(1, 8)
 LINK, IMAGE, HEADING, CODE_BLOCK, TABLE, EMPHASIS, STRONG = range(8, 15)
 _NUMBERS = {
-    "Text": TEXT, "Start": START, "End": END, "Code": CODE, "Html": HTML, "InlineHtml": INLINE_HTML,
-    "FootnoteReference": FOOTNOTE, "Link": LINK, "Image": IMAGE, "Heading": HEADING, "CodeBlock": CODE_BLOCK,
-    "Table": TABLE, "Emphasis": EMPHASIS, "Strikethrough": EMPHASIS, "Strong": STRONG,
+    "Text": TEXT,
+    "Start": START,
+    "End": END,
+    "Code": CODE,
+    "Html": HTML,
+    "InlineHtml": INLINE_HTML,
+    "FootnoteReference": FOOTNOTE,
+    "Link": LINK,
+    "Image": IMAGE,
+    "Heading": HEADING,
+    "CodeBlock": CODE_BLOCK,
+    "Table": TABLE,
+    "Emphasis": EMPHASIS,
+    "Strikethrough": EMPHASIS,
+    "Strong": STRONG,
 }
 
 _LINK_BEGINNING = lazy.pattern(rb"://|www\.", re.IGNORECASE)

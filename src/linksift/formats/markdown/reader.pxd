@@ -2,6 +2,7 @@ cimport cython
 
 from linksift.formats.context cimport ReadContext
 from linksift.formats.markdown.events cimport EventWalker, LinkNode
+from linksift.formats.markdown.pruning cimport may_hold_url
 from linksift.model.link cimport Link, new_link, set_text, set_url, start_in
 from linksift.model.place cimport Place, Role
 from linksift.model.text cimport Text
@@ -14,7 +15,6 @@ cdef Role _ANCHOR, _IMAGE
 
 @cython.locals(last=Py_ssize_t)
 cdef list _in_order(list links, Text text)
-cdef bint _may_hold_url(bytes source, Py_ssize_t start, Py_ssize_t end) noexcept
 
 
 @cython.final
@@ -22,6 +22,8 @@ cdef class _Page:
     cdef readonly Py_ssize_t body_start
     cdef readonly object dialects
     cdef readonly EventWalker outline
+    cdef readonly bint is_pruned
+    cdef bint _is_usual
     cdef bytes _source
     cdef Text _text
     cdef Place _place
@@ -32,7 +34,7 @@ cdef class _Page:
 
     @cython.locals(use=LinkNode, references=dict)
     cdef _add_uses(self)
-    @cython.locals(start=Py_ssize_t, end=Py_ssize_t, is_usual=bint)
+    @cython.locals(start=Py_ssize_t, end=Py_ssize_t)
     cdef _add_bare_links(self)
     cdef Py_ssize_t _opening_after(self, Py_ssize_t at) noexcept
     @cython.locals(source=bytes, written=bytes, start=Py_ssize_t, end=Py_ssize_t, role=Role, raw=str)

@@ -15,6 +15,7 @@ from linksift.formats.markdown.anchors import MarkdownAnchors
 from linksift.formats.markdown.dialects import Dialects
 from linksift.formats.markdown.events import LinkNode
 from linksift.formats.markdown.front_matter import front_matter_end, metadata
+from linksift.formats.markdown.pruning import may_hold_url
 from linksift.formats.markdown.syntax import PARSER, label_key, parser_input, unescaped
 from linksift.formats.registry import reader_for
 from linksift.formats.text import links_in
@@ -54,7 +55,9 @@ def read(content: Content, context: ReadContext) -> Document:
         raise context.options.limits.exceeded("links")
     page = _Page(text, context)
     document = context.document("markdown", _in_order(page.links(), text), text)
-    document._anchors = anchors = MarkdownAnchors(text, page.outline, page.dialects, context)
+    document._anchors = anchors = MarkdownAnchors(
+        text, None if page.is_pruned else page.outline, page.dialects, context
+    )
     if context.links_only:
         return document
     document.meta = metadata(anchors.front_matter) if page.body_start and context.options.wants_meta else {}
@@ -77,7 +80,10 @@ class _Page:
         self.body_start = front_matter_end(text.utf8)
         self.dialects = Dialects(text, parser_input(text.utf8, self.body_start))
         self._source = self.dialects.prepared.source
-        self.outline = self.dialects.parse()
+        options = context.options
+        self._is_usual = options.bare_domains != "all" and options.include.isdisjoint(("defanged", "identifiers"))
+        self.is_pruned = context.links_only and self._is_usual and not options.include and self.dialects.is_plain()
+        self.outline = self.dialects.parse(self.is_pruned)
         self._text = text
         self._context = context
         self._place = context.place(text)
@@ -147,9 +153,8 @@ class _Page:
 
     def _add_bare_links(self) -> None:
         options = self._context.options
-        is_usual = options.bare_domains != "all" and options.include.isdisjoint(("defanged", "identifiers"))
         for start, end, unsafe in self.outline.prose.stretches:
-            if is_usual and not _may_hold_url(self._source, start, end):
+            if self._is_usual and not may_hold_url(self._source, start, end):
                 continue
             escaper = partial(escaping.escape_bare, unsafe=unsafe, labels=self._labels)
             if search.find2(self._text.utf8, start, end, _BACKSLASH, _AMPERSAND) < end:
@@ -172,21 +177,6 @@ class _Page:
         return links_in(
             text, self._context, element, bare_domains=bare_domains, emails=wanted == "all", join_lines=False
         )
-
-
-def _may_hold_url(source: bytes, start: int, end: int) -> bool:
-    """Tell whether prose has a colon before more, `www.`, or an escape that may stand for either."""
-    at = start
-    while (at := search.find4(source, at, end, ord(":"), ord("."), ord("&"), ord("&"))) < end:
-        mark, following = search.byte_at(source, at, end), search.byte_at(source, at + 1, end)
-        if mark == ord("&") or (mark == ord(":") and following > ord(" ")):
-            return True
-        if mark == ord(".") and (
-            search.starts_with(source, at - 3, end, b"www") or search.byte_at(source, at - 1, end) == ord("\\")
-        ):
-            return True
-        at += 1
-    return False
 
 
 def _as_anchor(found: Link, place: Place) -> Link:
