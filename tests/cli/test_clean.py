@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import linksift
 from linksift.cli import main
 
 DIRTY = b"<a href='/a?utm_source=x&amp;b=1'>\r\n<a href=https://www.google.com/url?q=https://example.org/>"
@@ -94,3 +95,20 @@ def test_refusals(arguments, message):
     result = clean(*arguments, input=DIRTY)
     assert (result.stdout, result.exit_code) == ("", 2)
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("head", "rest", "warns"),
+    [
+        ("green-", "tea/index.html", False),
+        ("green-", "tea/index.html?page=2", False),
+        ("green-", "tea/index.html?utm_source=news", True),
+        ("a?utm_source=news&", "sig=1", True),
+    ],
+)
+def test_warns_of_a_wrapped_link_only_if_there_is_something_to_clean_in_it(head, rest, warns):
+    text = f"Hello,\n\nthe leaves are described at https://example.com/guides/{head}\n{rest} in full.\n"
+    assert linksift.parse(text, format="text").problems
+    result = clean(input=f"{text}\nSee https://example.com/?utm_source=news too.\n")
+    assert ("--join-lines" in result.stderr) == warns
+    assert result.stdout == f"{text}\nSee https://example.com/ too.\n"

@@ -3,12 +3,14 @@ import random
 
 import pytest
 
-from linksift import OptionError
-from linksift.editing.cleaning import Cleaning, clean
+from linksift import OptionError, strip_tracking
+from linksift.editing.cleaning import Cleaning, _Cleaner, clean
 from linksift.editing.rewriting import Editable
 from linksift.formats.extractor import Extractor
 from linksift.formats.options import Options
 from linksift.formats.registry import FORMATS
+from linksift.urls.wrappers import unwrapped
+from tests.sample_urls import OWN_WRAPPERS, sample_url
 
 BASE = "https://example.com/docs/"
 WRAPPED = "https://www.google.com/url?q=https%3A%2F%2Fexample.org%2F%3Futm_source%3Dx%26a%3D1&sa=D"
@@ -228,6 +230,29 @@ def test_all_other_text_stays_byte_for_byte(format):
         allowed = [place(before + each + after).replace("MARKED", f"{TEA}/b") for each in (url, *results)]
         assert text in allowed or is_a_blend(text, allowed), (document, text)
     assert changed > 50
+
+
+@pytest.mark.parametrize("format", PLACES)
+def test_the_screen_hides_no_change(format):
+    generator = random.Random(format)
+    ruled_out = 0
+    for _ in range(400):
+        text = generator.choice(PLACES[format])(sample_url(generator))
+        strips, unwraps = generator.choice([(True, True), (True, False), (False, True)])
+        cleaning = Cleaning(strip_tracking=strips, unwrap=unwraps, trackers=["own"], wrappers=OWN_WRAPPERS)
+        resource = Extractor(format, generator.choice([None, BASE]), None, Options()).resource(text)
+        document = Editable(resource, Options()).document
+        cleaner = _Cleaner(document, cleaning)
+        for link in (link for link in document.links if not cleaner.may_change(link)):
+            ruled_out += 1
+            assert not strips or strip_tracking(link.raw, extra="own") == link.raw
+            assert not unwraps or unwrapped(link.url, OWN_WRAPPERS) == link.url
+    assert ruled_out > 50
+
+
+def test_a_link_without_a_scheme_is_cleaned_as_one_on_its_host():
+    assert rewrite("See www.instagram.com/p/a?igsh=b now", USUAL) == "See www.instagram.com/p/a now"
+    assert rewrite("<a href=/p?igsh=b>", USUAL, format="html", base="https://instagram.com/") == "<a href=/p>"
 
 
 def is_a_blend(text, versions):

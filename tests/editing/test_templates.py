@@ -1,9 +1,12 @@
 import json
+import random
+import string
 
 import pytest
 
 from linksift import extract
-from linksift.editing.templates import has_marked_end, templates_among
+from linksift.editing.templates import MarkedEnds, _is_plain, has_marked_end, templates_among
+from linksift.urls.placeholders import has_placeholder, has_variable, placeholder_follows, string_goes_on
 
 CUT_SHORT = [
     *("URL/{{ name }}", "URL/a.{{ type }}", "URL/?a={% if b %}", "URL/<name>/a", "URL/?e=*|EMAIL|*", "`URL/${a + b}`"),
@@ -58,3 +61,28 @@ def test_markdown(text):
 def test_marked_ends(text, format, is_marked):
     [link] = extract(text.replace("URL", "https://example.com/"), format=format)
     assert has_marked_end(link) is is_marked
+
+
+def test_the_screens_hide_no_template():
+    generator = random.Random(1)
+    pieces = [*string.punctuation, *"/:=a1 ", "NAME", "id", "{{", "%s", "<a>", "\n"]
+    texts = ["".join(generator.choices(pieces, k=generator.randint(1, 5))) for _ in range(30_000)]
+    plain = [text for text in texts if _is_plain(text)]
+    assert len(plain) > 1000
+    assert [text for text in plain if has_placeholder(text) or has_variable(text)] == []
+    spaced = [b"?a=" + generator.choice([b" ", b"\n", b"\t"]) + text.encode() for text in texts]
+    assert [data for data in spaced if placeholder_follows(data, 3) or string_goes_on(data, 3)] == []
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("markdown", "[a](URL) URL [b](URL) <URL> `URL` URL"),
+        ("json", '{"url": "URL", "message": "URL", "link": "URL"}'),
+        ("html", "<a href=URL>a</a> See URL now <a href=URL></a>"),
+    ],
+)
+def test_links_that_share_a_role_and_a_place_share_their_kind_of_end(format, text):
+    links = extract(text.replace("URL", "https://example.com/a"), format=format, include=["text", "code"])
+    assert list(map(MarkedEnds().is_marked, links)) == list(map(has_marked_end, links))
+    assert set(map(has_marked_end, links)) == {True, False}

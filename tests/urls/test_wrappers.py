@@ -1,3 +1,4 @@
+import random
 from base64 import b64encode, urlsafe_b64encode
 from urllib.parse import quote
 
@@ -5,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linksift.urls.wrappers import MOST_LAYERS, unwrap, wrapper_layers
+from linksift.urls.known_wrappers import ANY_HOST, WRAPPERS
+from linksift.urls.wrappers import MOST_LAYERS, may_be_wrapped, unwrap, wrapper_layers
+from tests.sample_urls import OWN_WRAPPERS
 from tests.urls.cleaning_cases import cleaning_cases
 
 TARGET = "https://example.com/a-b_c?x=1&y=%20"
@@ -114,3 +117,13 @@ def test_a_wrappers_fragment_passes_to_a_target_that_has_none(own, expected):
     assert (
         unwrap(f"https://www.google.com/url?q=https://example.com/a{own}#outer") == f"https://example.com/a{expected}"
     )
+
+
+def test_no_wrappers_host_is_ruled_out():
+    generator = random.Random(1)
+    for wrapper in (*WRAPPERS, *OWN_WRAPPERS):
+        for host in wrapper.hosts.split():
+            host = host.replace("*", generator.choice(["a", "a.b", "a" * 300])) + generator.choice(["", "."])
+            start = generator.choice(["https://", "http://", "https://u:p@", "https://a.example@"])
+            assert may_be_wrapped(start + host + ("/CL0/a" if wrapper.hosts == ANY_HOST else "/"), OWN_WRAPPERS)
+    assert not any(may_be_wrapped(f"https://{host}/url", OWN_WRAPPERS) for host in ("a.co.uk", "google.example", "a"))

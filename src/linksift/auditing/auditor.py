@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 
 from linksift.auditing import rules, traps
 from linksift.auditing.finding import Code, Finding, Severity, Verdict
+from linksift.auditing.link_text import may_show_address
 from linksift.auditing.lists import Entry, domain_set
 from linksift.auditing.rules import UserLists
+from linksift.auditing.screen import Screen
 from linksift.auditing.shown_text import ShownTexts
 from linksift.auditing.targets import Target, targets_of
-from linksift.model import Kind, Link
+from linksift.model import Link
 from linksift.model.document import Links, links_of
 from linksift.urls.known_wrappers import Wrapper
 
@@ -68,19 +70,20 @@ class Auditor:
     ) -> None:
         self.wrappers = wrappers
         self._lists = UserLists(domain_set(trusted, report), domain_set(blocked, report))
+        self._screen = Screen(self._lists, wrappers)
 
     def audit(self, links: Iterable[Link]) -> list[Finding]:
         """Return the findings of these links, in their order."""
         shown = ShownTexts()
-        return [each for link in links if link.kind is not Kind.NAMESPACE for each in self._findings_of(link, shown)]
+        return [each for link, codes in self._screen.suspects(links) for each in self._findings_of(link, codes, shown)]
 
-    def _findings_of(self, link: Link, shown: ShownTexts) -> Iterable[Finding]:
+    def _findings_of(self, link: Link, codes: Sequence[Code], shown: ShownTexts) -> Iterable[Finding]:
         """A link that may end at several places has each code once, unless a later place gives a worse one."""
-        texts = shown.of(link) if link.element == "a" and ("." in link.text or not link.text.isascii()) else ()
+        texts = shown.of(link) if link.element == "a" and may_show_address(link.text) else ()
         found: dict[Code, Finding] = {}
         for target in targets_of(link, self.wrappers):
-            for code, rule in RULES.items():
-                verdict = rule(target._replace(texts=texts) if texts else target, self._lists)
+            for code in codes:
+                verdict = RULES[code](target._replace(texts=texts) if texts else target, self._lists)
                 if verdict and (code not in found or found[code].severity is Severity.NOTE is not verdict.severity):
                     severity, message = verdict
                     found[code] = Finding(

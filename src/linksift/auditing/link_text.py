@@ -33,8 +33,15 @@ class DisplayedUrl(NamedTuple):
     """Whether an ellipsis may have taken the end of the host."""
 
 
+def may_show_address(text: str) -> bool:
+    """An address has a dot, or something beyond ASCII that looks like one."""
+    return "." in text or not text.isascii()
+
+
 def displayed_url(text: str) -> DisplayedUrl | None:
     """Return the address that is the whole text, or the only one with a scheme or `www.` in a short text."""
+    if not may_show_address(text):
+        return None
     words = [word for word in _as_displayed(text[:_LONGEST_TEXT]).split() if word.strip(_PUNCTUATION + "…")]
     if len(words) > _MOST_WORDS:
         return None

@@ -5,12 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from os.path import commonprefix
 from typing import NamedTuple
 
 from linksift.auditing.known_hosts import LURES, ORDINARY_NAMES
+from linksift.lazy import cached_property
 from linksift.urls.parts import LONGEST_DOMAIN, is_ip_address, site_of, suffix_list
 
 # The shorter a name, the more honest names resemble it by chance. It needs this many letters to be recognised:
@@ -55,6 +56,7 @@ class _Host(NamedTuple):
     letters: str
 
 
+@lru_cache(maxsize=1)  # One host is compared with several sets of domains in a row.
 def _split(host: str) -> _Host:
     site = site_of(host)
     name, _, suffix = to_unicode(site).partition(".")
@@ -81,6 +83,16 @@ class KnownDomains:
 
     def __contains__(self, site: str) -> bool:
         return site in self._sites
+
+    def may_be_forged_by(self, host: str) -> bool:
+        """Rule out most hosts quickly: a forgery has letters beyond ASCII, or the skeleton of a known name."""
+        if "xn--" in host or not host.isascii() or len(host) > LONGEST_DOMAIN:
+            return True
+        return self._any_name.search(skeleton(host).replace(".", "").replace("-", "").replace("_", "")) is not None
+
+    @cached_property
+    def _any_name(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(re.escape, self._by_skeleton)))
 
     def forged_by(self, host: str) -> Imitation | None:
         """Find a sure imitation: a homoglyph, the whole domain in front of another, or a lure."""

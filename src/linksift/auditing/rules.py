@@ -2,7 +2,7 @@
 
 import ipaddress
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import unquote
@@ -12,9 +12,10 @@ from linksift.auditing.known_hosts import BRANDS, CLICK_TRACKERS, FAMILIES, MIRR
 from linksift.auditing.link_text import DisplayedUrl, displayed_url
 from linksift.auditing.lookalikes import Imitation, KnownDomains, display_host, latin_disguise, mixed_scripts
 from linksift.auditing.targets import Target, domain_in
-from linksift.model import Kind
+from linksift.model import Kind, Link
+from linksift.urls.domains import listed
 from linksift.urls.known_wrappers import from_base64, percent_decode
-from linksift.urls.parts import domains_of, host_of, is_ip_address, site_of
+from linksift.urls.parts import host_of, is_ip_address, site_of
 from linksift.urls.resolver import parse_url
 
 _BRANDS = KnownDomains(BRANDS)
@@ -23,10 +24,10 @@ _SCRIPT_SCHEMES = ("javascript", "vbscript", "livescript")
 _ACTIVE_DATA = re.compile(r"data:\s*(?:text/html|[\w/+.-]*(?:xml|script))\s*[;,]", re.IGNORECASE)
 _COUNTRIES_THAT_END_FILES = ("ai", "cl", "in", "pl", "pt")
 _OPENED_KINDS = (Kind.NAVIGATION, Kind.REDIRECT, Kind.FORM)
-_USERINFO = re.compile(r"[a-z]+://(?P<name>[^/?#:@]*+)[^/?#]*@")
+USERINFO = re.compile(r"[a-z]+://(?P<name>[^/?#:@]*+)[^/?#]*@")
 _HTTP_VALUE = re.compile(r"(?:^|[&=])(https?(?::|%3A)[^&]+)", re.IGNORECASE)
-# `http` in base64.
-_BASE64_VALUE = re.compile(r"aHR0c[A-Za-z0-9+/_-]{8,}")
+HTTP_IN_BASE64 = "aHR0c"
+_BASE64_VALUE = re.compile(HTTP_IN_BASE64 + r"[A-Za-z0-9+/_-]{8,}")
 _LOCAL_NETWORKS = [
     ipaddress.ip_network(network)
     for network in ("0.0.0.0/32", "10.0.0.0/8", "127.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "::1/128", "fc00::/7")
@@ -40,9 +41,13 @@ class UserLists:
         self.trusted = trusted
         self.blocked = blocked
         self._known = KnownDomains(trusted)
-        self.imitation_by = lru_cache(maxsize=4096)(self._imitation_by)
+        self._imitation_by = lru_cache(maxsize=4096)(self._find_imitation)
 
-    def _imitation_by(self, host: str) -> Imitation | None:
+    def imitation_by(self, host: str) -> Imitation | None:
+        """Tell which trusted domain or brand a host imitates."""
+        return self._imitation_by(host) if self.trusted or _BRANDS.may_be_forged_by(host) else None
+
+    def _find_imitation(self, host: str) -> Imitation | None:
         site = site_of(host)
         if site in self._known or site in _BRANDS or site in _FAMILY_OF or listed(host, MIRRORS):
             return None
@@ -67,7 +72,7 @@ def text_mismatch(target: Target, lists: UserLists) -> Verdict | None:
     if link.kind is not Kind.NAVIGATION or not (target.host or runs_script):
         return None
     readings = [shown for text in target.texts if (shown := displayed_url(text))]
-    if not (readings or _is_written_out(target) or _names_the_file(target)):
+    if not (readings or is_written_out(link, target.chain) or _names_the_file(target)):
         readings = [shown] if (shown := displayed_url(link.text)) else []
     shown = next((each for each in readings if not _names_the_target(each, target)), None)
     if shown is None:
@@ -100,7 +105,7 @@ def mixed_script(target: Target, lists: UserLists) -> Verdict | None:
 
 
 def userinfo(target: Target, lists: UserLists) -> Verdict | None:
-    found = _USERINFO.match(target.destination)
+    found = USERINFO.match(target.destination)
     if found is None or not target.host:
         return None
     # Any other name may be a token, and a password is never repeated.
@@ -163,11 +168,6 @@ def wrapped(target: Target, lists: UserLists) -> Verdict | None:
     )
 
 
-def listed(host: str, table: Container[str]) -> str | None:
-    """Return the entry that covers a host, if any."""
-    return next((domain for domain in domains_of(host) if domain in table), None)
-
-
 def _goes_to(target: Target) -> str:
     return f"{'writes' if target.scheme == 'mailto' else 'goes'} to {display_host(target.host)}"
 
@@ -178,11 +178,10 @@ def _runs_script(target: Target) -> bool:
     return target.scheme in _SCRIPT_SCHEMES
 
 
-def _is_written_out(target: Target) -> bool:
+def is_written_out(link: Link, chain: list[str]) -> bool:
     """Tell whether the text is the URL itself. That is not so for a relative `href`, whose base may lead anywhere."""
-    link = target.link
     text = "".join(link.text.split())
-    return text in target.chain or (text == link.raw and (not link.attribute or parse_url(text) is not None))
+    return text in chain or (text == link.raw and (not link.attribute or parse_url(text) is not None))
 
 
 def _names_the_target(shown: DisplayedUrl, target: Target) -> bool:

@@ -44,7 +44,7 @@ class Target(NamedTuple):
 
 def targets_of(link: Link, wrappers: Sequence[Wrapper] = ()) -> Iterator[Target]:
     """Yield each place at which a link may end. Any host may serve a wrapper's path, so that host comes first."""
-    address = _address_of(link)
+    address = address_of(link)
     if address is None:
         if link.element in (ATTACHMENT, QR) or link.kind is Kind.REDIRECT or PASSWORD in link.rel:
             yield Target(link, [""], [], "")
@@ -69,13 +69,21 @@ def domain_in(url: str) -> str:
     return host_of(url).lower().removesuffix(".")
 
 
-def _address_of(link: Link) -> str | None:
+def address_of(link: Link) -> str | None:
+    """Return the parsed URL at which a click on a link begins, if it has one."""
     if link.element == ATTACHMENT:
         return None
-    written = link.raw.replace("%5C", "\\").replace("%5c", "\\")
-    if "\\" in written or written[:7].lower() == "file://":
-        share = _SHARE.fullmatch(written)
+    if _may_be_share(link.raw):
+        written = link.raw.replace("%5C", "\\").replace("%5c", "\\")
+        share = _SHARE.fullmatch(written) if "\\" in written or written[:7].lower() == "file://" else None
         # In a page on the web, backslashes stand for slashes.
         if share and not (link.page and link.url.startswith("http")):
             return parse_url(f"file://{share['host']}{share['rest'] or ''}")
     return link.url if link.absolute else parse_with_any_scheme(link.url)
+
+
+def _may_be_share(raw: str) -> bool:
+    if not raw:
+        return False
+    first = raw[0]
+    return first in "fF\\%" or first.isspace()

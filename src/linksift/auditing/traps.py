@@ -5,13 +5,19 @@ from urllib.parse import unquote
 
 from linksift.auditing.finding import Severity, Verdict
 from linksift.auditing.lookalikes import display_host
-from linksift.auditing.rules import UserLists, listed
+from linksift.auditing.rules import UserLists
 from linksift.auditing.targets import Target
 from linksift.formats.disguises import name_disguise
 from linksift.formats.html.refresh import refresh_delay
 from linksift.model import Kind, Link
 from linksift.model.link import ATTACHMENT, PASSWORD, QR, info_of
+from linksift.urls.domains import listed
 from linksift.urls.parts import host_of, site_of
+
+_TEMPLATE = "attachedtemplate"
+# Links of these kinds and elements may be traps wherever they lead.
+TRAP_KINDS = (Kind.REDIRECT, Kind.FORM)
+TRAP_ELEMENTS = (ATTACHMENT, QR, _TEMPLATE)
 
 _LONGEST_DELAY = 120
 _SHARE_SCHEMES = ("file", "smb", "cifs", "afp", "nfs", "dav", "davs", "webdav", "webdavs")
@@ -50,7 +56,7 @@ def password_form(target: Target, lists: UserLists) -> Verdict | None:
 
 def network_share(target: Target, lists: UserLists) -> Verdict | None:
     scheme, host = target.scheme, target.host
-    is_template = target.link.element.lower() == "attachedtemplate"
+    is_template = target.link.element.lower() == _TEMPLATE
     if _OPENERS.fullmatch(scheme) or _OFFICE.fullmatch(scheme):
         inner = _INNER_SHARE.search(unquote(unquote(target.destination)))
         if not inner:

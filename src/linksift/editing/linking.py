@@ -112,4 +112,4 @@ def _span(link: Link) -> tuple[int, int]:
 def _fitted(edit: Edit, encoding: str | None) -> Edit:
     if can_hold(encoding, edit.text):
         return edit
-    return edit._replace(text=edit.text.encode("ascii", "xmlcharrefreplace").decode())
+    return Edit(edit.start, edit.end, edit.text.encode("ascii", "xmlcharrefreplace").decode())

@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 from linksift import lazy
 from linksift.editing.templates import span_in_document
 from linksift.model.link import Link, escape_for, span_of, text_of, whole_text
+from linksift.native import search
 from linksift.urls.tracking import Parameter, Query
 
 OPEN_END = "it is not clear where the URL ends and other text begins"
@@ -21,7 +22,6 @@ _TOKEN = lazy.pattern(
 )
 # The next parameter ends a value, unless the value has what separates the fields of a row, or another URL.
 _INNER_VALUE = lazy.pattern(r"(?!.*://)[\w.~%+:/=()@!*-]*+")
-_NAMED = lazy.pattern(r"[\w.%\[\]-]++=")
 # More of the query: after a backslash, or after a space or a line break that should not be in a URL.
 _GOES_ON = lazy.pattern(
     rb"""\\(?![nrt"'`\ \t\\]) | \\\\(?:&|u0026) | &(?:amp;|\#0*38;)?+[\w.-]{1,80}+=
@@ -54,27 +54,36 @@ _AFTER_HOST = lazy.pattern(r"(?:[^/?#]*//)?[^/?#]*+")
 
 def goes_on(link: Link) -> bool:
     """Tell whether what follows a link looks like more of its query, or a backslash inside may have ended it."""
-    document, (start, end) = whole_text(link).utf8, span_in_document(link)
-    if b"\\&" in document[start:end] or (document.startswith(b"BEGIN:V") and _FOLD.match(document, end)):
+    document, data = whole_text(link).utf8, text_of(link).utf8
+    start, end = span_in_document(link)
+    if search.find_pair(document, start, end, ord("\\"), ord("&"), ord("&")) < end:
         return True
-    return bool(_GOES_ON.match(text_of(link).utf8, span_of(link)[1]) or _GOES_ON.match(document, end))
+    if document.startswith(b"BEGIN:V") and _FOLD.match(document, end):
+        return True
+    return bool(_GOES_ON.match(document, end) or (data is not document and _GOES_ON.match(data, span_of(link)[1])))
 
 
-def plain_parameters(url: str, query: Query, wanted: list[Parameter]) -> list[Parameter]:
+def plain_parameters(query: Query, wanted: list[Parameter]) -> list[Parameter]:
     """Return those of a URL's parameters whose values hold nothing that may be other text."""
-    following = dict(zip(query.parameters, query.parameters[1:], strict=False))
-    plain = []
-    for each in wanted:
-        if not _NAMED.match(url, each.start, each.end):
-            continue
-        is_plain: object
-        if after := following.get(each):
-            is_plain = _NAMED.match(url, after.start, after.end) and _INNER_VALUE.fullmatch(each.value)
-        else:
-            is_plain = not each.value or _PLAIN_VALUE.fullmatch(each.value) or _TOKEN.fullmatch(each.value)
-        if is_plain:
-            plain.append(each)
-    return plain
+    return [each for each in wanted if _is_named(query.url, each) and _has_plain_value(query, each)]
+
+
+def _has_plain_value(query: Query, parameter: Parameter) -> bool:
+    value = parameter.value
+    is_word = not value or (value.isascii() and value.isalnum())
+    if parameter.index + 1 == len(query.parameters):
+        return is_word or bool(_PLAIN_VALUE.fullmatch(value) or _TOKEN.fullmatch(value))
+    following = query.parameters[parameter.index + 1]
+    return _is_named(query.url, following) and (is_word or bool(_INNER_VALUE.fullmatch(value)))
+
+
+def _is_named(url: str, parameter: Parameter) -> bool:
+    """Tell whether a parameter begins with a plain name and `=`."""
+    for at in range(parameter.start, parameter.end):
+        character = url[at]
+        if not (character.isalnum() or character in "_.%[]-"):
+            return character == "=" and at > parameter.start
+    return False
 
 
 def loses_text(old: str, new: str) -> bool:
@@ -112,13 +121,19 @@ def as_written_in_text(link: Link, url: str) -> str | None:
 
 def may_be_built_on(link: Link) -> bool:
     """Tell whether a link is a string to which an operator may add."""
-    return bool(_OPERATOR.match(_around(link)[1]))
+    return _is_quote_at(text_of(link).utf8, span_of(link)[1]) and bool(_OPERATOR.match(_around(link)[1]))
 
 
 def is_in_code(link: Link) -> bool:
     """Tell whether a link is a string or a variable's value, and no attribute of markup."""
-    before, after = _around(link)
-    return (after.startswith(_QUOTES) or before.endswith(b"=")) and not before.endswith((b"href=", b"src="), 0, -1)
+    data = text_of(link).utf8
+    start, end = span_of(link)
+    is_value = _is_quote_at(data, end) or search.byte_at(data, start - 1, start) == ord("=")
+    return is_value and not _around(link)[0].endswith((b"href=", b"src="), 0, -1)
+
+
+def _is_quote_at(data: bytes, at: int) -> bool:
+    return search.byte_at(data, at, len(data)) in (ord('"'), ord("'"), ord("`"))
 
 
 def is_name_or_prefix(link: Link) -> bool:

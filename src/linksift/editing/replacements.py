@@ -1,15 +1,15 @@
 """Work out the edits that give one link a new URL: by writing all of it, or by changing pieces of what stands there."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 from urllib.parse import quote, unquote_to_bytes
 
 from linksift import lazy
-from linksift.editing.splicing import Edit, can_hold, splice
+from linksift.editing.splicing import Edit, can_hold
 from linksift.editing.templates import span_in_document
 from linksift.errors import RewriteError
 from linksift.model.link import Link, escape_for, whole_text
+from linksift.native import search
 from linksift.urls.resolver import parse_url, trim
 
 _OTHER_ESCAPES = r"\\+u[dD][89abAB]\w\w\\+u\w{4}|\\+u[0-9A-Fa-f]{4}|\\[0-9A-Fa-f]{1,6} ?|\\[nrt]"
@@ -20,20 +20,27 @@ _ESCAPE = lazy.pattern(rf"&#?\w+;|{_OTHER_ESCAPES}")
 _STANDS_FOR_NOTHING = "\\\"'<> \t\r\n"
 
 
-class Replacement(NamedTuple):
+class Replacement:
     """`edits` make the link at `start:end` read as `url`."""
 
-    link: Link
-    url: str
-    start: int
-    end: int
-    edits: Sequence[Edit]
+    def __init__(self, link: Link, url: str, start: int, end: int, edits: list[Edit]) -> None:
+        self.link = link
+        self.url = url
+        self.start = start
+        self.end = end
+        self.edits = edits
 
-    def is_among(self, links: Sequence[Link]) -> bool:
-        """Tell whether the links now found in its place are right. What is no web URL need not be found at all."""
-        if any(link.raw == self.url for link in links) or not (parse_url(self.url) or "").startswith("http"):
-            return True
-        return any(_meanings(self.url) & _meanings(link.raw) for link in links)
+    def __lt__(self, other: "Replacement") -> bool:
+        """In the order of the document, and each before those that lie inside it."""
+        return self.start < other.start or (self.start == other.start and self.end > other.end)
+
+    def is_met_by(self, link: Link) -> bool:
+        """Tell whether a link that is now found in its place is right."""
+        return link.raw == self.url or not _meanings(self.url).isdisjoint(_meanings(link.raw))
+
+    def must_be_found(self) -> bool:
+        """What is no web URL need not be found again at all."""
+        return (parse_url(self.url) or "").startswith("http")
 
 
 def _meanings(url: str) -> set[bytes]:
@@ -68,21 +75,26 @@ def replacement_for(link: Link, url: str | None, encoding: str | None) -> Replac
     return Replacement(link, url, start, end, [Edit(start, end, written)])
 
 
-def replacement_in_pieces(link: Link, pieces: Sequence[Edit]) -> Replacement | None:
-    """Make edits to `link.raw`, which need no escaping, and keep the rest as it is spelled. None if that is unclear."""
+def replacement_in_pieces(link: Link, url: str, pieces: list[Edit]) -> Replacement | None:
+    """Make `url` of `link.raw` by edits that need no escaping, and keep the rest as it is spelled. None if unclear."""
     start, end = _span(link)
-    text, (first, last) = whole_text(link), span_in_document(link)
-    written = text.utf8[first:last].decode("utf-8", "surrogateescape")
-    raw = link.raw[: pieces[-1].end]
-    places = range(len(raw) + 1) if written == link.raw else _places(link.raw, len(raw), written)
-    if places is None:
+    text = whole_text(link)
+    first, last = span_in_document(link)
+    written = search.cut(text.utf8, first, last).decode("utf-8", "surrogateescape")
+    places, raw = None, link.raw
+    if written != raw and (places := _places(raw, pieces[-1].end, written)) is None:
         return None
+    edits = []
+    for each in pieces:
+        before, through = _size_before(written, places, each.start), _size_before(written, places, each.end)
+        edits.append(Edit(text.start(first + before), text.end(first + through), each.text))
+    return Replacement(link, url, start, end, edits)
 
-    def in_utf8(at: int) -> int:
-        return first + len(written[: places[at]].encode("utf-8", "surrogateescape"))
 
-    edits = [Edit(text.start(in_utf8(each.start)), text.end(in_utf8(each.end)), each.text) for each in pieces]
-    return Replacement(link, splice(link.raw, pieces, None), start, end, edits)
+def _size_before(written: str, places: list[int] | None, at: int) -> int:
+    """Return how many bytes of UTF-8 are written for the first `at` characters of a link."""
+    count = at if places is None else places[at]
+    return count if written.isascii() else len(written[:count].encode("utf-8", "surrogateescape"))
 
 
 def _places(raw: str, count: int, written: str) -> list[int] | None:
@@ -107,9 +119,10 @@ def _places(raw: str, count: int, written: str) -> list[int] | None:
 
 
 def _span(link: Link) -> tuple[int, int]:
-    if link.start is None or link.end is None:
+    start, end = link.start, link.end
+    if start is None or end is None:
         raise RewriteError(f"{link.url} lies in a packed part of the document and cannot be rewritten", link.source)
-    return link.start, link.end
+    return start, end
 
 
 def _in_ascii(url: str) -> str:
@@ -120,11 +133,13 @@ def _in_ascii(url: str) -> str:
         raise RewriteError(f"{url!r} holds a lone surrogate, which no document can") from None
 
 
-def apart(replacements: Iterable[Replacement]) -> Iterator[Replacement]:
+def apart(replacements: Iterable[Replacement]) -> list[Replacement]:
     """Put replacements in order. A link that is replaced takes along the links written inside it."""
+    kept: list[Replacement] = []
     last = None
-    for each in sorted(replacements, key=lambda each: (each.start, -each.end)):
+    for each in sorted(replacements):
         if last is None or each.start >= last.end:
-            yield (last := each)
+            kept.append(last := each)
         elif each.end > last.end or ((each.start, each.end) == (last.start, last.end) and each.edits != last.edits):
             raise RewriteError(f"two links overlap at offset {each.start}, and their new URLs differ")
+    return kept

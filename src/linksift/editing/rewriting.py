@@ -2,13 +2,13 @@
 
 import gzip
 import io
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from operator import attrgetter
 from typing import AnyStr, Generic, cast
 
 from linksift.editing.replacements import Replacement, apart, replacement_for
-from linksift.editing.splicing import Spliced
+from linksift.editing.rereading import misread_among
+from linksift.editing.splicing import Moves, splice
 from linksift.errors import LinksiftError, RewriteError, UnsupportedFormatError
 from linksift.formats.compression import GZIP_MAGIC, gunzip
 from linksift.formats.context import ReadContext
@@ -90,33 +90,37 @@ class Editable(Generic[AnyStr]):
         Some of reading is a guess from the surroundings, such as a table's delimiter, which a new URL can change.
         So the result is read again, and must have the new URLs, and all other links as they were.
         """
-        made, left = list(apart(wanted)), list[Replacement]()
+        made, left = apart(wanted), list[Replacement]()
         for _ in range(_MOST_TRIES):
             if not made:
                 break
-            spliced = Spliced(self.content, (edit for each in made for edit in each.edits), self.document.encoding)
-            misread = self._misread(made, spliced)
+            moves = Moves()
+            content = splice(
+                self.content, [edit for each in made for edit in each.edits], self.document.encoding, moves
+            )
+            misread = self._misread(made, content, moves)
             if not misread:
-                return spliced.content, made, left
+                return content, made, left
             left += [made[index] for index in sorted(misread)]
             made = [each for index, each in enumerate(made) if index not in misread]
         return self.content, [], left + made
 
-    def _misread(self, made: Sequence[Replacement], spliced: Spliced[AnyStr]) -> set[int]:
-        """Return the indexes of the replacements that do not read back, or beside which another link has changed."""
-        old = self._resource
-        resource = Resource(spliced.content, old.source, old.address, old.format, self.document.encoding, old.name)
+    def _misread(self, made: list[Replacement], content: AnyStr, moves: Moves) -> set[int]:
         try:
-            links = load(resource, self._options).links
+            links = self._links_in(content, self._options)
         except LinksiftError:
             return set(range(len(made)))
-        old_spans = [(each.start, each.end) for each in made]
-        new_spans = [spliced.span(*span) for span in old_spans]
-        before = {spliced.span(*span) for span in _sorted_into(self.document.links, old_spans)[1]}
-        inside, after = _sorted_into(links, new_spans)
-        wrong = {index for index, each in enumerate(made) if not each.is_among(inside[index])}
-        # A changed neighbour is put down to the last replacement that begins before its end.
-        return wrong or {max(0, bisect_left(new_spans, (end, 0)) - 1) for _, end in before ^ after}
+        return misread_among(made, self.document.links, links, moves)
+
+    def joined_links(self) -> list[Link]:
+        """Return the links that the document has once its wrapped lines are joined."""
+        return self._links_in(self.content, self._options._replace(join_lines=True))
+
+    def _links_in(self, content: AnyStr, options: Options) -> list[Link]:
+        old = self._resource
+        return load(
+            Resource(content, old.source, old.address, old.format, self.document.encoding, old.name), options
+        ).links
 
     def stored_form(self, content: AnyStr) -> AnyStr:
         """Return new content as the document was stored: compressed again, if it was."""
@@ -132,19 +136,3 @@ def unpacked(data: AnyStr, options: Options) -> AnyStr:
     if isinstance(data, str) or not data.startswith(GZIP_MAGIC):
         return data
     return ReadContext(options).unpack(gunzip(io.BytesIO(data), options.limits).read)
-
-
-def _sorted_into(links: list[Link], spans: list[tuple[int, int]]) -> tuple[list[list[Link]], set[tuple[int, int]]]:
-    """Return the links that lie within each span, and the places of all the others."""
-    inside: list[list[Link]] = [[] for _ in spans]
-    others = set()
-    for link in links:
-        start, end = link.start, link.end
-        if start is None or end is None:
-            continue
-        index = bisect_left(spans, (start + 1, 0)) - 1
-        if index >= 0 and end <= spans[index][1]:
-            inside[index].append(link)
-        else:
-            others.add((start, end))
-    return inside, others

@@ -1,8 +1,9 @@
 """Put new text into a document's own bytes, in its own encoding, and touch no others."""
 
-from bisect import bisect_left, bisect_right
+import sys
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from typing import AnyStr, Generic, NamedTuple
+from typing import Any, AnyStr
 
 from linksift import lazy
 from linksift.errors import RewriteError
@@ -13,14 +14,22 @@ _JIS_SHIFT = lazy.pattern(rb"\x1b(?:\$\(D|[$(][@-J])")
 _TO_ASCII = b"\x1b(B"
 # In these a byte's meaning depends on what came before, and no browser reads them.
 _OTHER_STATEFUL = ("iso2022", "hz", "utf-7")
+_NEVER = sys.maxsize
 
 
-class Edit(NamedTuple):
-    """`text` takes the place of `data[start:end]`."""
+class Edit:
+    """`text` takes the place of `data[start:end]`. It is a `str`, until `splice` encodes it."""
 
-    start: int
-    end: int
-    text: str
+    def __init__(self, start: int, end: int, text: Any) -> None:
+        self.start = start
+        self.end = end
+        self.text = text
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Edit) and (self.start, self.end, self.text) == (other.start, other.end, other.text)
+
+    def __repr__(self) -> str:
+        return f"Edit({self.start}, {self.end}, {self.text!r})"
 
 
 def can_hold(encoding: str | None, text: str) -> bool:
@@ -36,54 +45,85 @@ def can_hold(encoding: str | None, text: str) -> bool:
         return False
 
 
-def splice(data: AnyStr, edits: Iterable[Edit], encoding: str | None) -> AnyStr:
-    """Apply edits that are in order and do not overlap."""
-    return Spliced(data, edits, encoding).content
+def splice(data: AnyStr, edits: Iterable[Edit], encoding: str | None, moves: "Moves | None" = None) -> AnyStr:
+    """Apply edits that are in order and do not overlap. `moves` is told of each."""
+    pieces = []
+    done = 0
+    for edit in edits if isinstance(data, str) else _in_bytes(data, edits, encoding or "utf-8"):
+        pieces.append(data[done : edit.start])
+        pieces.append(edit.text)
+        done = edit.end
+        if moves is not None:
+            moves.add(edit.start, edit.end, len(edit.text))
+    pieces.append(data[done:])
+    return data[:0].join(pieces)
 
 
-class Spliced(Generic[AnyStr]):
-    """The `content` that edits make of a document, and where the old offsets have gone."""
+class Offsets:
+    """Offsets in rising order. A search is quickest near the last one."""
 
-    def __init__(self, data: AnyStr, edits: Iterable[Edit], encoding: str | None) -> None:
-        pieces: list[AnyStr] = []
-        self._starts: list[int] = []
+    def __init__(self) -> None:
+        self._offsets: list[int] = []
+        self._count = self._low = self._high = 0
+
+    def add(self, offset: int) -> None:
+        """Take the next offset. All are added before the first search."""
+        self._offsets.append(offset)
+
+    def count_to(self, at: int) -> int:
+        """Return how many of them are `at` or less."""
+        if not self._low <= at < self._high:
+            is_next = self._offset(self._count) <= at < self._offset(self._count + 1)
+            self._count = self._count + 1 if is_next else bisect_right(self._offsets, at)
+            self._low, self._high = self._offset(self._count - 1), self._offset(self._count)
+        return self._count
+
+    def _offset(self, index: int) -> int:
+        return 0 if index < 0 else self._offsets[index] if index < len(self._offsets) else _NEVER
+
+
+class Moves:
+    """Where the offsets of a document have gone by its edits. A span takes in all of an edit that it overlaps."""
+
+    def __init__(self) -> None:
+        self._starts = Offsets()
         self._moves: list[tuple[int, int, int]] = []
-        done = size = 0
-        for start, end, written in _written(data, edits, encoding):
-            pieces += (data[done:start], written)
-            size += start - done
-            self._starts.append(start)
-            self._moves.append((end, size, size + len(written)))
-            done, size = end, size + len(written)
-        pieces.append(data[done:])
-        self.content: AnyStr = data[:0].join(pieces)
+        self._growth = 0
 
-    def span(self, start: int, end: int) -> tuple[int, int]:
-        """Return where an old span lies now. It takes in all of an edit that it overlaps."""
-        if index := bisect_right(self._starts, start):
-            old_end, new_start, new_end = self._moves[index - 1]
-            start = new_start if start < old_end else new_end + start - old_end
-        if index := bisect_left(self._starts, end):
-            old_end, _, new_end = self._moves[index - 1]
-            end = new_end + max(0, end - old_end)
-        return start, end
+    def add(self, start: int, end: int, size: int) -> None:
+        """Take the next edit, which put `size` items for those at `start:end`."""
+        self._starts.add(start)
+        self._moves.append((end, start + self._growth, start + self._growth + size))
+        self._growth += size - (end - start)
 
+    def start(self, at: int) -> int:
+        """Return where a span starts now that started at `at`."""
+        if not (count := self._starts.count_to(at)):
+            return at
+        old_end, new_start, new_end = self._moves[count - 1]
+        return new_start if at < old_end else new_end + at - old_end
 
-def _written(data: AnyStr, edits: Iterable[Edit], encoding: str | None) -> Iterable[tuple[int, int, AnyStr]]:
-    if isinstance(data, str):
-        return edits
-    return _with_shifts(data, edits) if encoding == _JIS else _encoded(edits, encoding or "utf-8")
+    def end(self, at: int) -> int:
+        """Return where a span ends now that ended at `at`."""
+        if not (count := self._starts.count_to(at - 1)):
+            return at
+        old_end, _, new_end = self._moves[count - 1]
+        return new_end + max(0, at - old_end)
 
 
-def _encoded(edits: Iterable[Edit], encoding: str) -> Iterator[tuple[int, int, bytes]]:
-    encode = codec_for(encoding).encode
-    for start, end, text in edits:
-        if encoding.startswith(_OTHER_STATEFUL):
+def _in_bytes(data: bytes, edits: Iterable[Edit], encoding: str) -> Iterator[Edit]:
+    return _with_shifts(data, edits) if encoding == _JIS else _encoded(edits, encoding)
+
+
+def _encoded(edits: Iterable[Edit], encoding: str) -> Iterator[Edit]:
+    encode, is_stateful = codec_for(encoding).encode, encoding.startswith(_OTHER_STATEFUL)
+    for edit in edits:
+        if is_stateful:
             raise RewriteError(f"text in {encoding} cannot be changed in one place alone; convert it to UTF-8 first")
-        yield start, end, encode(text)[0]
+        yield Edit(edit.start, edit.end, encode(edit.text)[0])
 
 
-def _with_shifts(data: bytes, edits: Iterable[Edit]) -> Iterator[tuple[int, int, bytes]]:
+def _with_shifts(data: bytes, edits: Iterable[Edit]) -> Iterator[Edit]:
     """Write each edit in ASCII, then shift back. Two shifts in a row are an error to a browser."""
     shifts = {shift.end(): shift[0] for shift in _JIS_SHIFT.finditer(data)}
     offsets = [0, *shifts]
@@ -92,12 +132,12 @@ def _with_shifts(data: bytes, edits: Iterable[Edit]) -> Iterator[tuple[int, int,
     def in_force(at: int) -> bytes:
         return shifts[offsets[bisect_right(offsets, at) - 1]]
 
-    for start, end, text in edits:
-        before = b""
+    for edit in edits:
+        start, end, before = edit.start, edit.end, b""
         if in_force(start) != _TO_ASCII:
             start -= len(shifts.get(start, b""))
             before = b"" if in_force(start) == _TO_ASCII else _TO_ASCII
         if in_force(end) != _TO_ASCII and data.startswith(_TO_ASCII, end):
             end += len(_TO_ASCII)
         after = b"" if in_force(end) == _TO_ASCII or _JIS_SHIFT.match(data, end) else in_force(end)
-        yield start, end, before + text.encode("ascii") + after
+        yield Edit(start, end, before + edit.text.encode("ascii") + after)

@@ -6,22 +6,43 @@ from linksift import lazy
 from linksift.errors import RewriteError
 from linksift.model.link import REFERENCE, Link, escape_for, info_of, span_of, text_of, whole_text
 from linksift.model.text import Excerpt
+from linksift.native import search
+from linksift.native.classes import DIGITS, LETTERS, class_table
 from linksift.urls.placeholders import has_placeholder, has_variable, placeholder_follows, string_goes_on
 
 _DATA = ("json", "jsonl", "xml")
 _NAMED_AS_URL = lazy.pattern(r"(?i)(?:ur[il]|href|src|link|loc|image|homepage|website)s?\W*+(?:\d++\])?$")
 _WITH_FULL_STOP = "https://example.com/a."
 _ENDS_PLAINLY = (b")", b" ", b"\n", b">")
+UNMARKED = 1
+_CLASSES = class_table({UNMARKED: LETTERS + DIGITS + b"/:.?&=-_+~,;"})
 
 
 def is_template(link: Link) -> bool:
     """Tell whether a link has a placeholder, or is only the beginning of a URL."""
-    if has_placeholder(link.raw):
+    is_plain = _is_plain(link.raw)
+    if not is_plain and has_placeholder(link.raw):
         return True
+    return (_is_cut(link) or (not is_plain and has_variable(link.raw))) and not has_marked_end(link)
+
+
+def _is_plain(written: str) -> bool:
+    """Rule out the URLs that have none of the marks with which placeholders and variables are written."""
+    data = written.encode("utf-8", "replace")
+    size = len(data)
+    has_mark = search.skip(data, 0, size, _CLASSES, UNMARKED) < size
+    return not has_mark and search.find_pair(data, 0, size, ord("/"), ord(":"), ord(":")) == size
+
+
+def _is_cut(link: Link) -> bool:
     data, end = text_of(link).utf8, span_of(link)[1]
+    if search.byte_at(data, end, len(data)) > ord(" ") and (
+        placeholder_follows(data, end) or string_goes_on(data, end)
+    ):
+        return True
     # Markdown takes `<name>` and `*|NAME|*` for markup, and ends the link's own text before them.
-    is_cut = placeholder_follows(data, end) or placeholder_follows(whole_text(link).utf8, span_in_document(link)[1])
-    return (is_cut or string_goes_on(data, end) or has_variable(link.raw)) and not has_marked_end(link)
+    document = whole_text(link).utf8
+    return document is not data and placeholder_follows(document, span_in_document(link)[1])
 
 
 def templates_among(links: Sequence[Link]) -> list[Link]:
@@ -52,9 +73,26 @@ def has_marked_end(link: Link) -> bool:
     return "/a." in written and not written.endswith("[]")  # AsciiDoc would turn a bare URL into a macro.
 
 
+class MarkedEnds:
+    """`has_marked_end` for many links. It depends only on a link's role and place, which neighbours mostly share."""
+
+    def __init__(self) -> None:
+        self._place: object = None
+        self._by_role: dict[object, bool] = {}
+
+    def is_marked(self, link: Link) -> bool:
+        """Tell whether the format says where the link ends."""
+        if link._place is not self._place:
+            self._place, self._by_role = link._place, {}
+        if link._role not in self._by_role:
+            self._by_role[link._role] = has_marked_end(link)
+        return self._by_role[link._role]
+
+
 def span_in_document(link: Link) -> tuple[int, int]:
     """Return where a link is written in the UTF-8 of its `whole_text`."""
-    text, (start, end) = text_of(link), span_of(link)
+    text = text_of(link)
+    start, end = span_of(link)
     while isinstance(text, Excerpt):
         start, end = text.outer_start(start), text.outer_end(end)
         text = text.parent

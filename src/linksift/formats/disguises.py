@@ -18,6 +18,8 @@ _DOUBLE = lazy.pattern(
     rf"(?i)(?:\.|_(?=pdf))({_HARMLESS.replace(' ', '|')})[\s_.\u2800]*\.({_PROGRAMS.replace(' ', '|')}|com|"
     rf"{_PAGES.replace(' ', '|')})[\s.]*$"
 )
+_HONEST_IN_URL = f"{_PAGES} js com img url one".split()
+_PROGRAM_IN_URL = lazy.pattern(rf"\.(?i:{'|'.join(sorted(set(_PROGRAMS.split()) - set(_HONEST_IN_URL)))})\b")
 _SCRIPTS = "js jse vbs vbe wsf bat cmd ps1 reg"
 _SIGNED_PICTURES = "png jpg jpeg gif bmp webp"
 _SHORTCUT = b"L\0\0\0\x01\x14\x02\0"
@@ -25,15 +27,24 @@ _SHORTCUT = b"L\0\0\0\x01\x14\x02\0"
 
 def name_disguise(name: str, *, in_url: bool = False) -> str:
     """Say how a file's name misleads, or return "". On the web, `report.pdf.html` and `pdf.js` are honest names."""
-    if re.search("[\u202e\u2067]", name):
+    if _is_turned(name):
         return f"has a name that is shown turned round, and ends in .{extension_of(name)}"
     found = _DOUBLE.search(name[-300:])
-    if not found or (in_url and found[2].lower() in f"{_PAGES} js com img url one".split()):
+    if not found or (in_url and found[2].lower() in _HONEST_IN_URL):
         return ""
     # Folders of source code have `jquery.csv.js` and `api.txt.html`.
     if "/" in name and found[0].lower() in (".csv.js", ".txt.html"):
         return ""
     return f"is named like a .{found[1].lower()} file, but is a .{found[2].lower()} file"
+
+
+def may_name_disguise(url: str) -> bool:
+    """Rule out a decoded URL of which no part has a `name_disguise`."""
+    return _PROGRAM_IN_URL.search(url) is not None or _is_turned(url)
+
+
+def _is_turned(name: str) -> bool:
+    return "\u202e" in name or "\u2067" in name
 
 
 def content_disguise(resource: Resource) -> str:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from linksift.editing.cleaning import Cleaning, clean
+from linksift.editing.cleaning import Cleaning, clean, concerns_a_cut_link
 from linksift.editing.files import left_alone, unified_diff, write_atomically
 from linksift.editing.rewriting import Editable
 from linksift.errors import OptionError, UnsupportedFormatError
@@ -116,7 +116,8 @@ def run_clean(
 
 def _clean(source: Source, file: Editable[bytes], cleaning: Cleaning, reporter: Reporter) -> tuple[CleanedFile, bytes]:
     document = file.document
-    reporter.warn_of_document(document.problems, source.name)
+    problems = [each for each in document.problems if "--join-lines" not in each or concerns_a_cut_link(file, cleaning)]
+    reporter.warn_of_document(problems, source.name)
     if cleaning.absolute and document.base is None and not all(link.absolute for link in document.links):
         raise OptionError("--absolute needs the document's address; give it with --base")
     after, changes, left = clean(file, cleaning)

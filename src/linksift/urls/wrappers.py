@@ -1,14 +1,15 @@
 """Read the destination out of a redirect wrapper, offline."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from linksift import lazy
 from linksift.errors import OptionError
+from linksift.native import search
+from linksift.urls.domains import listed
 from linksift.urls.known_wrappers import ANY_HOST, WRAPPERS, Wrapper, from_base64, percent_decode
-from linksift.urls.parts import domains_of
+from linksift.urls.parts import domains_of, host_of
 from linksift.urls.resolver import parse_url, trim
 
 MOST_LAYERS = 32
@@ -17,6 +18,21 @@ _DECODERS = {"percent": percent_decode, "base64": from_base64}
 
 # No port: whatever listens on another one is not the wrapper.
 _WEB_URL = lazy.pattern(r"https?://(?:[^/?#]*@)?(?P<host>[^/?#:]+)(?P<rest>(?P<path>/[^?#]*)\??(?P<query>[^#]*).*)")
+_PATH_ON_ANY_HOST = b"/CL0/"
+
+
+def _by_host() -> dict[str, list[Wrapper]]:
+    index: dict[str, list[Wrapper]] = {}
+    for wrapper in WRAPPERS:
+        for host in wrapper.hosts.split():
+            index.setdefault(host, []).append(wrapper)
+    return index
+
+
+_BY_HOST = _by_host()
+_DOMAINS = frozenset([host.removeprefix("*.") for host in _BY_HOST if host != ANY_HOST])
+# The last label but one of each. A host can be looked up here without making a string of it.
+_NAMES = search.name_table({domain.split(".")[-2]: 1 for domain in _DOMAINS})
 
 
 class Layer(NamedTuple):
@@ -74,6 +90,26 @@ def wrapper_layers(url: str, own: Sequence[Wrapper] = ()) -> list[Layer]:
     return layers
 
 
+def may_be_wrapped(address: str, own: Sequence[Wrapper]) -> bool:
+    """Rule out, by its host alone, a parsed URL that has no `wrapper_layers`."""
+    data = address.encode("utf-8", "replace")
+    size = len(data)
+    start = search.find(data, 0, size, ord("/")) + len(b"//")
+    end = search.find4(data, start, size, ord("/"), ord("@"), ord(":"), ord(":"))
+    # With a user or a port, the host is not so easily told.
+    if search.byte_at(data, end, size) != ord("/") or search.starts_exactly(data, end, size, _PATH_ON_ANY_HOST):
+        return True
+    suffix = search.find_last(data, start, end - 1, ord("."), ord("."))
+    name = max(start, search.find_last(data, start, max(0, suffix), ord("."), ord(".")) + 1)
+    if name < suffix and search.look_up(data, name, suffix, _NAMES) and listed(host_of(address), _DOMAINS):
+        return True
+    return bool(own) and _is_own(host_of(address), own)
+
+
+def _is_own(host: str, own: Sequence[Wrapper]) -> bool:
+    return any(wrapper.hosts.removeprefix("*.") in host for wrapper in own)
+
+
 def parse_with_any_scheme(url: str) -> str | None:
     """Parse a URL that names its host, though perhaps not its scheme, as `//example.com/` does."""
     link = trim(url)
@@ -81,7 +117,7 @@ def parse_with_any_scheme(url: str) -> str | None:
 
 
 def _outer_layer(address: str, own: Sequence[Wrapper]) -> Layer | None:
-    parts = _WEB_URL.match(address)
+    parts = _WEB_URL.match(address) if may_be_wrapped(address, own) else None
     if parts is None:
         return None
     for wrapper in _wrappers_at(parts["host"], parts["path"], own):
@@ -117,21 +153,10 @@ def _parameter(query: str, names: str) -> str:
     raise ValueError("no target")
 
 
-def _wrappers_at(host: str, path: str, own: Sequence[Wrapper]) -> Iterator[Wrapper]:
-    by_host = _by_host()
+def _wrappers_at(host: str, path: str, own: Sequence[Wrapper]) -> list[Wrapper]:
+    found: list[Wrapper] = []
     for level, domain in enumerate(domains_of(host)):
         pattern = f"*.{domain}" if level else domain
-        yield from by_host.get(pattern, ())
-        if own:
-            yield from (wrapper for wrapper in own if wrapper.hosts == pattern)
-    if path.startswith("/CL0/"):
-        yield from by_host[ANY_HOST]
-
-
-@cache
-def _by_host() -> dict[str, list[Wrapper]]:
-    index: dict[str, list[Wrapper]] = {}
-    for wrapper in WRAPPERS:
-        for host in wrapper.hosts.split():
-            index.setdefault(host, []).append(wrapper)
-    return index
+        found += _BY_HOST.get(pattern, ())
+        found += [wrapper for wrapper in own if wrapper.hosts == pattern]
+    return found + _BY_HOST[ANY_HOST] if path.encode().startswith(_PATH_ON_ANY_HOST) else found

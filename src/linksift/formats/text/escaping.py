@@ -9,6 +9,8 @@ from linksift.formats.text.normalizing import apply_edits, unescape_edits
 from linksift.formats.text.scanner import Scanner
 from linksift.formats.text.url_end import QUOTES
 from linksift.model.text import Text
+from linksift.native import search
+from linksift.native.classes import CONTROLS_AND_SPACE, all_but, class_table
 from linksift.urls.resolver import trim
 
 REACH = 256
@@ -16,24 +18,27 @@ REACH = 256
 LONG_URL = 1024
 
 _ANY_URL = b"https://example.com/"
-_WORD = lazy.pattern(rb"[^\x00-\x20]*")
+IN_WORD = 1
+_CLASSES = class_table({IN_WORD: all_but(CONTROLS_AND_SPACE)})
 _SCHEME_AND_HOST = lazy.pattern(rb"(?:[A-Za-z][A-Za-z0-9+.-]*:(?://[^/?#]*)?)?")
 # Here the URL Standard reads a backslash as a slash, which `%5C` would not be.
 _WEB_PATH = lazy.pattern(rb"(?i:https?|ftp|wss?):[^?#]*")
-_DROPPED_BY_PARSERS = lazy.pattern("[\t\n\r]")
 # The place around the text may yet percent-encode these, and after a backslash a `%` makes an escape.
 _MAY_BE_ENCODED = lazy.pattern(rb"[^\w\\:/.]")
 
 
 class _SpanScanner(Scanner):
-    """Notes only where the addresses are."""
+    """Notes only where the address at one place ends."""
 
-    def __init__(self, data: bytes, schemes: frozenset[str]) -> None:
-        super().__init__(data, "likely", True, schemes)
-        self.ends: dict[int, int] = {}
+    def end_of(self, start: int) -> int:
+        """Return where the address that begins at `start` ends, or 0."""
+        self._start, self._end = start, 0
+        self.scan()
+        return self._end
 
     def found(self, start: int, end: int, url: str) -> None:
-        self.ends[start] = end
+        if start == self._start:
+            self._end = end
 
 
 def escape(schemes: frozenset[str], data: bytes, start: int, end: int, url: str) -> str:
@@ -42,18 +47,28 @@ def escape(schemes: frozenset[str], data: bytes, start: int, end: int, url: str)
     What would end the link or fall off it is percent-encoded. Where the text beside it would still
     run into it, the URL goes between angle brackets.
     """
-    before = _leading(_WORD, data[max(0, start - REACH) : start][::-1])[::-1]
-    after = _leading(_WORD, data[end : end + REACH])
-    written = _DROPPED_BY_PARSERS.sub("", trim(url)).encode("utf-8", "replace")
-    path = _leading(_WEB_PATH, written)
-    written = path.replace(b"\\", b"/") + written[len(path) :]
-    # An escape after a URL is read as part of it.
-    after = apply_edits(Text(_ANY_URL + after), unescape_edits(_ANY_URL + after)).utf8.removeprefix(_ANY_URL)
+    before = search.cut(data, search.skip_back(data, start - REACH, start, _CLASSES, IN_WORD), start)
+    after = search.cut(data, end, search.skip(data, end, end + REACH, _CLASSES, IN_WORD))
+    written = _as_parsers_read(trim(url).encode("utf-8", "replace"))
+    if _has_backslash(after):  # An escape after a URL is read as part of it.
+        after = apply_edits(Text(_ANY_URL + after), unescape_edits(_ANY_URL + after)).utf8.removeprefix(_ANY_URL)
     if fitted := _fit(schemes, before, written, after):
         return fitted.decode()
     if fitted := _fit(schemes, b"<", written, b">"):
         return f"<{fitted.decode()}>"
     raise RewriteError(f"{url!r} would not be read as a link in plain text, which holds only absolute URLs")
+
+
+def _as_parsers_read(url: bytes) -> bytes:
+    if search.find4(url, 0, len(url), ord("\t"), ord("\n"), ord("\r"), ord("\\")) == len(url):
+        return url
+    url = url.translate(None, b"\t\n\r")
+    path = _leading(_WEB_PATH, url)
+    return path.replace(b"\\", b"/") + url[len(path) :]
+
+
+def _has_backslash(data: bytes) -> bool:
+    return search.find(data, 0, len(data), ord("\\")) < len(data)
 
 
 def _leading(pattern: re.Pattern[bytes], data: bytes) -> bytes:
@@ -64,11 +79,10 @@ def _leading(pattern: re.Pattern[bytes], data: bytes) -> bytes:
 def _fit(schemes: frozenset[str], before: bytes, url: bytes, after: bytes) -> bytes | None:
     """Encode one character after another, until the link that is found is all of `url` and no more."""
     while True:
-        if any(unescape_edits(_MAY_BE_ENCODED.sub(b"%", url))):
+        if _has_backslash(url) and any(unescape_edits(_MAY_BE_ENCODED.sub(b"%", url))):
             url = url.replace(b"\\", b"%5C")
-        probe = _SpanScanner(before + url + after, schemes)
-        probe.scan()
-        length = probe.ends.get(len(before), 0) - len(before)
+        probe = _SpanScanner(before + url + after, "likely", True, schemes)
+        length = probe.end_of(len(before)) - len(before)
         if length == len(url):
             return url
         tail = len(_leading(_SCHEME_AND_HOST, url))
