@@ -37,6 +37,21 @@ jobs:
       - run: python -m pip install ".[test]"
       - run: python -m pytest
 
+  links:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./
+        with:
+          sources: |
+            README.md
+            docs
+          args: --offline
+
   wheels:
     if: startsWith(github.ref, 'refs/tags/')
     strategy:

@@ -42,6 +42,7 @@ class Settings:
     offline: bool | None = None
     strict: bool | None = None
     anchors: bool | None = None
+    lycheeignore: bool | None = None
     concurrency: int | None = None
     per_host: int | None = None
     retries: int | None = None
@@ -117,6 +118,7 @@ _KEYS: dict[str, tuple[Test, str]] = {
     "offline": _SWITCH,
     "strict": _SWITCH,
     "anchors": _SWITCH,
+    "lycheeignore": _SWITCH,
     "concurrency": _COUNT,
     "per-host": _COUNT,
     "retries": (_from(0, int), "a whole number, 0 or more"),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from linksift.checking.collecting import Collector, Uses, by_document
 from linksift.checking.files import Files, shown_path
-from linksift.checking.options import CheckOptions
+from linksift.checking.options import LYCHEEIGNORE, CheckOptions
 from linksift.checking.results import OFFLINE, CheckResult, Status, Suggestion, Verdict, wayback_address
 from linksift.checking.site import Site
 from linksift.checking.site_links import SiteLinks
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from linksift.checking.suggestions import Suggester
     from linksift.net.client import Client
     from linksift.net.response import Response
+
+_EXCLUDED_FOR_LYCHEE = Verdict(Status.SKIPPED, f"excluded by {LYCHEEIGNORE}")
 
 
 class Checker:
@@ -154,7 +156,11 @@ class Checker:
 
     def immediate_results(self) -> Iterator[CheckResult]:
         """Yield the results that need no request. Offline that is all of them, and no event loop is needed."""
+        ignored: dict[str, list[Link]] = {}
         for (url, judged), places in self._site_links.judge().items():
+            if self._is_ignored(url):
+                ignored.setdefault(url, []).extend(places)
+                continue
             # A file that is no page of the site may have the same link.
             same = self._collector.uses.get(url)
             if same and same.places and self._without_network(url, same) == judged:
@@ -163,12 +169,16 @@ class Checker:
                 del self._collector.uses[url]
             yield self._result(url, judged, places)
         for url, uses in self._collector.uses.items():
-            if not uses.places:
+            if url in ignored or self._is_ignored(url, uses):
+                ignored.setdefault(url, []).extend(uses.places or uses.settled)
+            elif not uses.places:
                 yield self._result(url, uses.verdict, uses.settled)
             elif verdict := self._without_network(url, uses):
                 yield self._result(url, verdict, uses.places)
             else:
                 self._waiting.append(url)
+        for url, places in ignored.items():
+            yield self._result(url, _EXCLUDED_FOR_LYCHEE, places)
 
     async def results(self) -> AsyncGenerator[CheckResult, None]:
         """Yield a result for each URL: first the `immediate_results`, then the others as their answers come."""
@@ -182,6 +192,10 @@ class Checker:
                     self._cache.put(url, verdict)
                 result = self._result(url, verdict, self._collector.uses[url].places)
                 yield replace(result, wayback=wayback_address(result)) if verdict.status is Status.DEAD else result
+
+    def _is_ignored(self, url: str, uses: Uses | None = None) -> bool:
+        excludes = self._options.lycheeignore
+        return excludes is not None and (uses is None or _would_be_judged(url, uses)) and excludes(url)
 
     def _without_network(self, url: str, uses: Uses) -> Verdict | None:
         if uses.local and (found := self._site_links.local.served(url, uses.places)):
@@ -224,3 +238,8 @@ class Checker:
             from linksift.checking.suggestions import Suggester
 
         return Suggester(self._site_links, self._files)
+
+
+def _would_be_judged(url: str, uses: Uses) -> bool:
+    """A link that is skipped anyway keeps its reason. It may be a `data:` URL, on which a pattern is slow."""
+    return url.startswith((*WEB_PREFIXES, "file:")) if uses.places else uses.verdict.status is not Status.SKIPPED

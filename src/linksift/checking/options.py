@@ -13,6 +13,7 @@ from linksift.limits import DEFAULT_LIMITS, Limits
 from linksift.selection import Patterns, compile_patterns
 
 DEFAULT_CACHE_AGE = 24 * 60 * 60
+LYCHEEIGNORE = ".lycheeignore"
 
 Codes = int | str | Iterable[int | str]
 
@@ -41,6 +42,8 @@ class CheckOptions:
     """The absolute paths of files that are no sources, and whose navigation is checked."""
     absent: frozenset[str] = frozenset()
     """The absolute paths of files that count as missing, even if they are on the disk."""
+    lycheeignore: Callable[[str], bool] | None = None
+    """Tells whether that file excludes a URL. Unlike `exclude`, it sees only the whole URL, and no redirect."""
 
     def __post_init__(self) -> None:
         if self.root is not None and not os.path.isdir(self.root):  # noqa: PTH112 (never raises)

@@ -1,6 +1,7 @@
 """`linksift check`"""
 
 import gc
+import os
 import re
 from dataclasses import replace
 from functools import partial
@@ -9,15 +10,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from linksift.checking.layouts import LAYOUTS, NO_LAYOUT
-from linksift.checking.options import DEFAULT_CACHE_AGE, CheckOptions
+from linksift.checking.options import DEFAULT_CACHE_AGE, LYCHEEIGNORE, CheckOptions
 from linksift.cli.console import Console, interruptible, writer_for
 from linksift.cli.network import NetworkFlags, network_options, prepare_network
 from linksift.cli.options import list_option, output_option, reading_options, sources_argument
 from linksift.errors import OptionError
-from linksift.jobs.check import CheckJob
+from linksift.jobs.check import CheckJob, CheckReport
 from linksift.lazy import importing
 from linksift.settings import load_settings
-from linksift.sources import STDIN, SourceReader, is_url
+from linksift.sources import STDIN, Source, SourceReader, is_url
+from linksift.sources.locating import refuse_sources
 
 if TYPE_CHECKING:
     from linksift.jobs.staged import Staged
@@ -60,9 +62,20 @@ def _staged(named: list[str], console: Console) -> "Staged | None":
         return None
 
 
+def _add_summary(path: str, report: CheckReport, verbose: bool, console: Console) -> None:
+    with importing():
+        from linksift.output.check_markdown import append_markdown
+
+    try:
+        append_markdown(path, report, verbose=verbose)
+    except OSError as error:
+        console.fail(error, path)
+
+
 @click.command("check", epilog=_EXAMPLES)
 @sources_argument
 @output_option("checks")
+@click.option("--job-summary", metavar="FILE", help="Also add the report in Markdown to the end of this file.")
 @click.option("-v", "--verbose", is_flag=True, help="List good and skipped links in the summary too.")
 @click.option("--strict/--no-strict", default=None, help="Fail on unsure links too.")
 @click.option("--offline/--no-offline", default=None, help="Make no request: check only local files.")
@@ -90,6 +103,7 @@ def command(
     reader: SourceReader,
     network: NetworkFlags,
     to: str,
+    job_summary: str | None,
     verbose: bool,
     deep: bool,
     staged: bool,
@@ -120,6 +134,11 @@ def command(
     options = CheckOptions(sources, root, base, offline, anchors, exclude, accept, cache_file, cache_age, limits, *site)
     if commit:
         options.tops, options.settings, options.absent = commit.tops, commit.settings, commit.removed
+    if settings.lycheeignore is not False and os.path.isfile(LYCHEEIGNORE):  # noqa: PTH113 (never raises)
+        with importing():
+            from linksift.checking.lycheeignore import read_lycheeignore
+
+        options.lycheeignore = read_lycheeignore(LYCHEEIGNORE, console.warn)
     urls = list(filter(is_url, sources))
     policy = network.policy(replace(settings, headers={}) if offline else settings, limits, urls)
     if not offline:
@@ -127,11 +146,19 @@ def command(
     writer = writer_for("checks", to, verbose=verbose)
     emit = partial(console.emit, writer.write, flush=False) if to == "jsonl" else None
     job, strict = CheckJob(options, policy, reader, console, emit), bool(settings.strict)
-    with interruptible(lambda: writer.close(job.cut_short())):
+    if job_summary:
+        refuse_sources(job_summary, map(Source, sources), "the job summary")
+
+    def finish(report: CheckReport) -> None:
+        writer.close(report)
+        if job_summary:
+            _add_summary(job_summary, report, verbose, console)
+
+    with interruptible(lambda: finish(job.cut_short())):
         report = job.run(
             fix=fix, baseline=settings.baseline, update_baseline=update_baseline, strict=strict, staged=commit
         )
-    writer.close(report)
+    finish(report)
     # In a cycle, all that the job made is left to the end of the process, which frees it much faster.
     kept: list[object] = [job]
     kept.append(kept)

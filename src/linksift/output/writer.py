@@ -19,7 +19,9 @@ WRITERS = {
     "findings": {"summary": "findings.Summary"}
     | dict.fromkeys(_TABLES, "findings.Table")
     | {"html": "html.links.AuditPage"},
-    "checks": _CHECK_REPORTS | {"json": "checks.Json", "jsonl": "checks.JsonLines", "html": "html.checks.CheckPage"},
+    "checks": _CHECK_REPORTS
+    | {"json": "checks.Json", "jsonl": "checks.JsonLines"}
+    | {"markdown": "check_markdown.Markdown", "html": "html.checks.CheckPage"},
     "pages": dict.fromkeys((*_TABLES, *_CHECK_REPORTS), "crawls.PageTable") | {"html": "html.checks.CrawlPage"},
     "edges": dict.fromkeys(_TABLES, "crawls.EdgeTable"),
     "site findings": dict.fromkeys(_TABLES, "crawls.FindingTable") | {"lines": "crawls.FindingList"},
