@@ -6,10 +6,11 @@ from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pyarrow.dataset
+import pyarrow.parquet
 from click.testing import CliRunner
 
 from linksift.cli import main
-from tests.formats.archives import packed, page
+from tests.formats.archives import packed, page, response
 
 PATIENCE = 120
 
@@ -27,6 +28,17 @@ def rows(folder):
 def names(folder):
     """The last path segment of each row's URL."""
     return sorted(row["url"].rpartition("/")[2] for row in rows(folder))
+
+
+def linking(source, *targets):
+    """A record of a page on one host, with a link to each of the others."""
+    return response("".join(f'<a href="//{host}/">' for host in targets).encode(), uri=f"https://{source}/")
+
+
+def edges(path):
+    """The rows of a graph, or of a table's graph."""
+    table = pyarrow.parquet.read_table(path / "_graph/hosts.parquet" if path.is_dir() else path)
+    return [tuple(row.values()) for row in table.to_pylist()]
 
 
 def batch(*arguments):

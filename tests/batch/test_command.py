@@ -1,11 +1,13 @@
 """The command's inputs, flags and bookkeeping. Real workers are in test_workers.py."""
 
 import gzip
+import json
 import re
 import subprocess
 import sys
 
 import duckdb
+import pyarrow.parquet as pq
 import pytest
 
 from linksift import LinksiftError, extract_to_parquet
@@ -15,7 +17,7 @@ from linksift.jobs.batch import BatchJob
 from linksift.sources import SourceReader
 from tests.batch.helpers import archive, batch, names, rows
 from tests.conftest import ROOT
-from tests.formats.archives import page, record, response
+from tests.formats.archives import every_kind, page, record, response
 
 pytestmark = pytest.mark.usefixtures("without_processes")
 
@@ -233,3 +235,45 @@ def test_a_chain_that_fails_shows_no_password(server, out):
     for arguments in ([chain], ["--manifest", chain]):
         done = batch(*arguments, "--out", out)
         assert (done.exit_code, "a.zip" in done.stderr, "secret" in done.stderr) == (2, True, False)
+
+
+def test_every_kind_of_archive_from_a_folder_and_from_a_server(server, tmp_path, out):
+    kinds = every_kind()
+    (tmp_path / "in").mkdir()
+    for number, (name, data) in enumerate(kinds.items()):
+        (tmp_path / "in" / name).write_bytes(data)
+        (tmp_path / "in" / str(number)).write_bytes(data)
+    done = batch(
+        tmp_path / "in", *(server.add(f"/{name}", data, "hang up") for name, data in kinds.items()), "--out", out
+    )
+    assert (done.exit_code, names(out)) == (0, ["a"] * 3 * len(kinds) + ["b"] * 3 * len(kinds))
+    assert f"{6 * len(kinds)} pages, {6 * len(kinds)} links, 0 problems" in done.stderr
+    assert all(row["page_url"].startswith("https://example.com/") for row in rows(out))
+
+
+def test_an_archive_without_rows_says_why_in_every_run(crawl, out):
+    (crawl / "c.warc").write_bytes(record(b"GET /", type="request"))
+    (crawl / "d.warc").write_bytes(response(b"<p>No links"))
+    (crawl / "e.html").write_bytes(b"<p>No links")
+    for _ in range(2):
+        done = batch(crawl, "--out", out)
+        assert (done.exit_code, done.stderr.count("no rows")) == (0, 2)
+        assert (
+            "c.warc: no rows: no record holds a page or another document that is read (it has 1 request)" in done.stderr
+        )
+        assert "d.warc: no rows: its pages have no links" in done.stderr
+
+
+def test_what_version_1_misread_is_read_again(crawl, out):
+    (crawl / "c.warc.wat.gz").write_bytes(every_kind()["x.warc.wat.gz"])
+    batch(crawl, "--out", out)
+    (part,) = out.glob("*.parquet")
+    stored = json.loads(pq.read_metadata(part).metadata[b"linksift.inputs"])
+    stored["inputs"][2] |= {"pages": 0, "links": 0}
+    table = pq.read_table(part).slice(0, 2)
+    with pq.ParquetWriter(part, table.schema) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({"linksift.inputs": json.dumps(stored | {"version": 1})})
+    for read in ("read 1 input, 2 pages", "read 0 inputs"):
+        assert read in batch(crawl, "--out", out).stderr
+        assert names(out) == ["a", "a", "b", "b"]

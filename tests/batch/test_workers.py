@@ -10,13 +10,13 @@ from functools import partial
 
 import psutil
 import pytest
-from distributed import LocalCluster
+from distributed import Client, LocalCluster
 
-from linksift import extract_to_parquet
+from linksift import LinksiftError, extract_to_parquet
 from linksift.batch.folder import OutputFolder
 from linksift.batch.inputs import list_inputs
-from linksift.batch.workers import local_workers, run_groups
-from tests.batch.helpers import PATIENCE, archive, batch, names, rows, start_batch, wait_until
+from linksift.batch.workers import dask_workers, local_workers, run_groups
+from tests.batch.helpers import PATIENCE, archive, batch, edges, names, rows, start_batch, wait_until
 from tests.formats.archives import page
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses signals and a terminal")
@@ -77,11 +77,27 @@ def has_ended(process):
 def test_a_cluster_gives_the_rows_of_the_local_pool(cluster, server, tmp_path, out):
     (tmp_path / "c.warc.gz").write_bytes(archive("c", PAGES))
     inputs = [*(server.add(f"/{name}.warc.gz", archive(name, PAGES)) for name in "ab"), tmp_path / "c.warc.gz"]
-    flags = ["--strip-tracking", "--exclude", "a-7$"]
+    flags = ["--strip-tracking", "--exclude", "a-7$", "--graph"]
     assert batch(*inputs, *flags, "--out", out).exit_code == 0
     assert batch(*inputs, *flags, "--out", tmp_path / "dask", "--scheduler", cluster.scheduler_address).exit_code == 0
     assert rows(tmp_path / "dask") == rows(out)
     assert names(out) == [name for name in EXPECTED if name != "a-7"]
+    assert edges(tmp_path / "dask") == edges(out) == [("example.com", "example.com", 3 * PAGES - 1)]
+
+
+def test_a_cluster_keeps_no_finished_task(cluster):
+    """It would run that again, download and all, when the worker that holds the result goes away."""
+    with dask_workers(cluster.scheduler_address, PATIENCE, print) as workers, Client(cluster) as client:
+        outcomes = workers.run([partial(str, "a"), partial(str, "b")])
+        assert sorted([next(outcomes), next(outcomes)]) == [(0, "a"), (1, "b")]
+        wait_until(lambda: not any(client.has_what().values()))
+
+
+def test_a_task_that_fails_on_a_cluster_is_told_as_it_is_locally(cluster):
+    with dask_workers(cluster.scheduler_address, PATIENCE, print) as workers:
+        assert list(workers.run([partial(bytearray, 2**62)])) == [(0, None)]
+        with pytest.raises(LinksiftError, match=r"a worker failed \(ValueError"):
+            list(workers.run([partial(int, "x")]))
 
 
 def test_a_killed_workers_input_is_retried(where, start_stalled, server, out):
@@ -104,7 +120,8 @@ def test_a_killed_command_goes_on_where_it_stopped(where, start_stalled, server,
     assert names(out) == EXPECTED[: 2 * PAGES]
     # A cluster's worker outlives the command, and now goes on to write what it has.
     server.ending.set()
-    assert batch(*urls, "--out", out, *where).exit_code == 0
+    assert batch(*urls, "--out", out, *where, "--graph").exit_code == 0
+    assert edges(out) == [("example.com", "example.com", 3 * PAGES)]
     assert (names(out), server.requests["/a.warc.gz"]) == (EXPECTED, 1)
 
 

@@ -9,15 +9,15 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 from uuid import uuid4
 
 from linksift.batch.inputs import Input
-from linksift.batch.reports import SCHEMA_VERSION, Report
-from linksift.batch.storage import atomic_write, filesystem_of, is_remote, move, writing_to
+from linksift.batch.reports import SCHEMA_VERSION, Graph, Report
+from linksift.batch.storage import atomic_write, filesystem_of, is_remote, move, remove_tree, writing_to
 from linksift.errors import FormatError, LinksiftError, OptionError
 from linksift.lazy import importing
 
@@ -25,6 +25,8 @@ _SETTINGS = "_linksift.json"
 _SETTINGS_VERSION = 1
 _OWNER = "_owner"
 _WORK = "_work"
+# In a folder of its own, since `*.parquet` must match only the table.
+_GRAPH = "_graph/hosts.parquet"
 _PART = re.compile(r"part-[0-9a-f]{24}\.parquet")
 _UNFINISHED = re.compile(r"_[0-9a-f]{32}\.tmp")
 # Reading a footer from an object store is mostly waiting, so threads help.
@@ -40,6 +42,10 @@ class OutputFolder:
         self._run = uuid4().hex
         self.address = name.rstrip("/") if is_remote(name) else self._path
         """Its absolute path, or its URL."""
+        self.graph = f"{self.address}/{_GRAPH}"
+        self.dropped_graph = False
+        """Whether this run has deleted a graph, because it changed the table."""
+        self._may_have_graph = True
         self._inside = f"{self.address}/" if is_remote(name) else os.path.realpath(self._path) + os.sep
 
     @contextmanager
@@ -54,7 +60,7 @@ class OutputFolder:
         try:
             yield
         finally:
-            with suppress(OSError):
+            with suppress(LinksiftError), writing_to(self.address):
                 if self._is_owned():
                     self._clear_work()
                     self._filesystem.rm_file(self._at(_OWNER))
@@ -83,18 +89,43 @@ class OutputFolder:
 
     def publish(self, group: Sequence[Input]) -> None:
         """Move a group's finished draft into the table."""
+        self._put_in_place(self._draft(group), f"part-{_digest(group)}.parquet")
+
+    def add_graph(self, write: Callable[[list[str], str, str], Graph]) -> Graph:
+        """Have `write(tables, output, scratch)` make the graph of the whole table, and move that into place."""
+        draft = f"{_WORK}/_{self._run}-graph"
+        with writing_to(self.address):
+            parts = [f"{self.address}/{name}" for name in self._names() if _PART.fullmatch(name)]
+        try:
+            graph = write(parts, f"{self.address}/{draft}", f"{self.address}/{draft}")
+        except LinksiftError:
+            self.check_owned()
+            raise
+        self._put_in_place(draft, _GRAPH)
+        return graph
+
+    def _put_in_place(self, draft: str, name: str) -> None:
         with writing_to(self.address):
             self._filesystem.invalidate_cache()
             self.check_owned()
-            draft = self._at(self._draft(group))
-            if not self._filesystem.exists(draft):
+            if not self._filesystem.exists(self._at(draft)):
                 raise LinksiftError("a worker's output is not here; all workers must share this folder", self.address)
-            move(self._filesystem, draft, self._at(f"part-{_digest(group)}.parquet"))
+            if name != _GRAPH:
+                self._drop_graph()
+            move(self._filesystem, self._at(draft), self._at(name))
+
+    def _drop_graph(self) -> None:
+        """Before the table changes, so that a graph that is there is always that of the table."""
+        if self._may_have_graph and self._filesystem.exists(self._at(_GRAPH)):
+            self._filesystem.rm_file(self._at(_GRAPH))
+            self.dropped_graph = True
+        self._may_have_graph = False
 
     def check_owned(self) -> None:
         """Raise an error if a later run has taken the folder."""
-        if not self._is_owned():
-            raise LinksiftError("another run has taken over this folder", self.address)
+        with writing_to(self.address):
+            if not self._is_owned():
+                raise LinksiftError("another run has taken over this folder", self.address)
 
     def _check_or_store_options(self, options: Mapping[str, Any]) -> None:
         settings = {"version": _SETTINGS_VERSION, "schema_version": SCHEMA_VERSION, "options": options}
@@ -134,6 +165,7 @@ class OutputFolder:
             from linksift.batch.table import TableWriter
 
         self.check_owned()
+        self._drop_graph()
         path = self._at(part)
         if not reports:
             self._filesystem.rm_file(path)
@@ -151,7 +183,7 @@ class OutputFolder:
         for name in leftovers:
             # A worker of an earlier run may still be writing there.
             with suppress(OSError):
-                self._filesystem.rm(self._at(name), recursive=True)
+                remove_tree(self._filesystem, self._at(name))
 
     def _is_owned(self) -> bool:
         try:

@@ -4,11 +4,13 @@ import glob
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from linksift.batch.storage import filesystem_of, is_remote, open_any
+from linksift.batch.storage import as_source_error, filesystem_of, is_remote, open_any, patiently
 from linksift.errors import LinksiftError, OptionError
 from linksift.formats.compression import GZIP_MAGIC, gunzip
 from linksift.formats.context import ReadContext
@@ -82,9 +84,11 @@ def _expand(name: str, limits: Limits) -> Iterable[Input]:
         return [remote_input(name)]
     if is_remote(name):
         try:
-            return list(_list_remote(name, limits)) or [_unreadable(name, "nothing was found there")]
-        except Exception as error:  # Each file system has errors of its own.
-            return [_unreadable(name, getattr(error, "cause", None) or f"it could not be listed ({error!r})")]
+            with as_source_error("it could not be listed: "):
+                found = patiently(name, lambda: list(_list_remote(name, limits)))
+            return found or [_unreadable(name, "nothing was found there")]
+        except LinksiftError as error:
+            return [_unreadable(name, error.cause)]
     if os.path.lexists(name) or not glob.has_magic(name):
         return map(_local, expand([name]))
     matches = sorted(glob.glob(name, recursive=True))  # noqa: PTH207
@@ -93,18 +97,27 @@ def _expand(name: str, limits: Limits) -> Iterable[Input]:
 
 def _list_remote(url: str, limits: Limits) -> Iterator[Input]:
     filesystem, path = filesystem_of(url, limits)
-    if filesystem.isfile(path):
-        yield Input(Source(url, SourceKind.URL), filesystem.size(path))
-        return
     is_pattern = glob.has_magic(path)
+    # Not `isfile`, which says no also where the store is busy or refuses.
+    with suppress(Exception if is_pattern else FileNotFoundError):
+        if (details := filesystem.info(path))["type"] == "file":
+            yield _remote(Source(url, SourceKind.URL), details)
+            return
     listing = filesystem.glob(path, detail=True) if is_pattern else filesystem.find(path, detail=True)
     # In `zip://*.warc::s3://bucket/crawl.zip`, each match needs what follows the `::` too.
     container = "".join(url.partition("://")[2].partition("::")[1:])
     for found, details in sorted(listing.items()):
         relative = "" if is_pattern else found.removeprefix(path).lstrip("/")
-        if details["type"] == "file" and "/." not in f"/{relative}":
+        # A console makes a folder in an object store as an empty file whose name ends in a slash.
+        if details["type"] == "file" and "/." not in f"/{relative}" and not found.endswith("/"):
             source = Source(filesystem.unstrip_protocol(found) + container, SourceKind.URL, relative)
-            yield Input(source, details["size"])
+            yield _remote(source, details)
+
+
+def _remote(source: Source, details: Mapping[str, Any]) -> Input:
+    """fsspec promises no time of change. Of the stores that have one, S3 is more exact in a listing than for a file."""
+    changed = details.get("LastModified") or details.get("last_modified") or details.get("mtime")
+    return Input(source, details["size"], int(changed.timestamp()) * 10**9 if isinstance(changed, datetime) else None)
 
 
 def _local(source: Source) -> Input:
@@ -134,6 +147,8 @@ def read_manifest(manifest: str, prefix: str | None, limits: Limits) -> list[str
     if not prefix and not any(is_remote(line) or os.path.lexists(line) or "*" in line for line in lines):
         raise OptionError(f"none of its paths, such as {lines[0][:200]}, is here; give --prefix", manifest)
     names = (f"{prefix.rstrip('/')}/{line.lstrip('/')}" if prefix and not is_remote(line) else line for line in lines)
+    if prefix and is_remote(prefix) and not is_url(prefix) and "::" not in prefix:
+        filesystem_of(prefix)  # A missing driver is named once, and not for each line.
     # Asking about each of a crawl's 100,000 archives would take longer than reading the first.
     return [remote_input(name) if is_remote(name) else name for name in names]
 

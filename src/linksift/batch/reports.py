@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from linksift.model import Document
+from linksift.net.downloading import is_archive_name
 
 SCHEMA_VERSION = 1
 """Of the table's columns."""
@@ -26,10 +28,20 @@ class Report:
     def count(self, document: Document, links: int) -> None:
         """Count a document of which `links` links were written."""
         # A bad record comes as a document of the archive's own format.
-        self.pages += document.format != "warc"
+        self.pages += document.format != "warc" or bool(document.links)
         self.links += links
         self.problems += len(document.problems)
         self.first_problems += document.problems[: _PROBLEMS_KEPT - len(self.first_problems)]
+
+    def why_empty(self) -> str | None:
+        """Say why there are no rows, unless that is an error, or as usual as for a picture or a single page."""
+        if self.links or self.error is not None:
+            return None
+        if self.problems:
+            return self.first_problems[0]
+        if self.pages > 1 or is_archive_name(self.source):
+            return "its pages have no links, or none that were selected"
+        return None
 
 
 @dataclass(kw_only=True, slots=True)
@@ -45,6 +57,8 @@ class Totals:
     """The records and parts of documents that could not be read, or not all of them."""
     errors: dict[str, str] = field(default_factory=dict)
     """The cause, for each input that could not be read to its end. Its rows up to there were written."""
+    empty: dict[str, str] = field(default_factory=dict)
+    """The cause, for each archive that gave no rows, and each other input that gave only problems."""
 
     def __iadd__(self, other: "Totals") -> "Totals":
         self.inputs += other.inputs
@@ -52,6 +66,7 @@ class Totals:
         self.links += other.links
         self.problems += other.problems
         self.errors |= other.errors
+        self.empty |= other.empty
         return self
 
 
@@ -61,4 +76,15 @@ def totals_of(reports: Iterable[Report]) -> Totals:
     for report in reports:
         errors = {} if report.error is None else {report.source: report.error}
         totals += Totals(inputs=1, pages=report.pages, links=report.links, problems=report.problems, errors=errors)
+        if cause := report.why_empty():
+            totals.empty[report.source] = cause
     return totals
+
+
+class Graph(NamedTuple):
+    """What a host graph holds."""
+
+    edges: int
+    links: int
+    left_out: int
+    """The rows whose page or link has no host."""

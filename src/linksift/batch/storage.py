@@ -1,10 +1,13 @@
 """Read and write files by path or URL. A remote input streams, and an output appears whole or not at all."""
 
+import errno
 import os
 import re
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, BinaryIO
+from functools import partial
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 from uuid import uuid4
 
 from linksift.errors import LinksiftError, SourceError
@@ -12,11 +15,19 @@ from linksift.formats.compression import as_file
 from linksift.lazy import importing
 from linksift.limits import MIB, Limits
 from linksift.net.downloading import open_url
+from linksift.net.patience import Patience
+from linksift.net.resuming import CHANGED
 from linksift.sources import Source, SourceKind, is_url, open_source
 from linksift.sources.locating import cause_of
 
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
+
+T = TypeVar("T")
+
+_DRIVERS = {"s3": "s3fs", "s3a": "s3fs", "gs": "gcsfs", "gcs": "gcsfs", "az": "adlfs", "abfs": "adlfs"}
+# s3fs lets the errors of these libraries through, and they are no `OSError`.
+_STORE_LIBRARIES = ("botocore", "aiobotocore", "aiohttp")
 
 
 def is_remote(name: str) -> bool:
@@ -46,18 +57,31 @@ def filesystem_of(name: str, limits: Limits | None = None) -> tuple["AbstractFil
         chain = name[: web.start(1)] + end
     try:
         filesystem, path = fsspec.url_to_fs(chain, **options)
-    except (ImportError, ValueError) as error:
+    except ImportError as error:
+        raise SourceError(_install_advice(chain, error), None if web else name) from None
+    except ValueError as error:
         raise SourceError(str(error), None if web else name) from None
+    # fsspec keeps a file system and its listings for the life of the process, which for a Dask worker is long.
+    filesystem.invalidate_cache()
     return filesystem, path
+
+
+def _install_advice(chain: str, error: ImportError) -> str:
+    for scheme in re.findall(r"(?:^|::)(\w+)://", chain):
+        if scheme in _DRIVERS:
+            return f"{scheme}:// needs {_DRIVERS[scheme]}; install it with: pip install {_DRIVERS[scheme]}"
+    return str(error)
 
 
 @contextmanager
 def writing_to(name: str) -> Iterator[None]:
-    """Turn an `OSError` in the block into an error about the output `name`."""
+    """Turn a failure of the disk or the store in the block into an error about the output `name`."""
     try:
         yield
-    except OSError as error:
-        raise LinksiftError(f"the output could not be written: {cause_of(error)}", name) from None
+    except Exception as error:
+        if not isinstance(error, OSError) and type(error).__module__.partition(".")[0] not in _STORE_LIBRARIES:
+            raise
+        raise LinksiftError(f"the output could not be written: {_cause(error)}", name) from None
 
 
 @contextmanager
@@ -81,9 +105,29 @@ def atomic_write(filesystem: "AbstractFileSystem", path: str) -> Iterator[Binary
 def move(filesystem: "AbstractFileSystem", old: str, new: str) -> None:
     """Rename a file in one step, over any that has the new name."""
     if _is_local(filesystem):
+        filesystem.makedirs(filesystem._parent(new), exist_ok=True)
         os.replace(old, new)  # noqa: PTH105
     else:
-        filesystem.mv(old, new)
+        # `mv` and `rm` would take a name with `[` or `*` for a pattern.
+        filesystem.cp_file(old, new)
+        filesystem.rm_file(old)
+
+
+def remove(names: Sequence[str]) -> None:
+    """Delete files that are no longer needed, if that can be done."""
+    for name in names:
+        with suppress(LinksiftError), writing_to(name):
+            filesystem, path = filesystem_of(name)
+            filesystem.rm_file(path)
+
+
+def remove_tree(filesystem: "AbstractFileSystem", path: str) -> None:
+    """Delete a file, or all that is in a folder."""
+    if _is_local(filesystem):
+        filesystem.rm(path, recursive=True)
+        return
+    for each in filesystem.find(path):
+        filesystem.rm_file(each)
 
 
 def _is_local(filesystem: "AbstractFileSystem") -> bool:
@@ -100,15 +144,33 @@ def open_any(source: Source, limits: Limits) -> Iterator[BinaryIO]:
         with open_url(source.name, limits, stream=True) as (_, file):
             yield file
     else:
-        with _as_source_error():
+        with as_source_error():
             filesystem, path = filesystem_of(source.name, limits)
-            remote = filesystem.open(path, "rb")
+            remote = patiently(source.name, filesystem.open, path, "rb")
         with remote:
-            yield as_file(_as_source_error("the download broke off: ")(remote.read), MIB)
+            read = partial(patiently, source.name, remote.read)
+            yield as_file(as_source_error("the download broke off: ")(read), MIB)
+
+
+def patiently(name: str, work: Callable[..., T], *arguments: Any) -> T:
+    """Wait out a busy store as a busy web server. s3fs gives up within seconds, and a read that fails moves nothing."""
+    patience = Patience(name.partition("::")[0])
+    while True:
+        try:
+            return work(*arguments)
+        except OSError as error:
+            if error.errno != errno.EBUSY:
+                raise
+            if type(error).__name__ == "FileExpired":  # s3fs asks for each range by the ETag that the first had.
+                raise SourceError(CHANGED) from None
+            if (wait := patience.wait_after(_cause(error), busy=True)) is None:
+                raise
+        time.sleep(wait)
 
 
 @contextmanager
-def _as_source_error(prefix: str = "") -> Iterator[None]:
+def as_source_error(prefix: str = "") -> Iterator[None]:
+    """Turn any failure of a file system in the block into a `SourceError`."""
     try:
         yield
     except LinksiftError:
@@ -118,4 +180,8 @@ def _as_source_error(prefix: str = "") -> Iterator[None]:
     except FileNotFoundError:
         raise SourceError(f"{prefix}no such file") from None
     except Exception as error:  # Each file system has errors of its own.
-        raise SourceError(prefix + (cause_of(error) if isinstance(error, OSError) else str(error))) from None
+        raise SourceError(prefix + _cause(error)) from None
+
+
+def _cause(error: Exception) -> str:
+    return cause_of(error) if isinstance(error, OSError) else str(error) or type(error).__name__

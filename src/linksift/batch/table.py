@@ -29,7 +29,9 @@ SCHEMA = pa.schema(
 # URLs and texts are mostly distinct, and are written smaller and faster without a dictionary.
 _REPETITIVE = ["source", "page_url", "kind", "element", "attribute", "rel.list.element", "host", "site"]
 _REPORTS_KEY = b"linksift.inputs"
-_REPORTS_VERSION = 1
+_REPORTS_VERSION = 2
+# Version 1 was written when these gave no rows, or wrong ones.
+_MISREAD_IN_VERSION_1 = re.compile(r"(?i)\.(?:arc|wat|wet|wacz)(?:\.gz)?(?:$|\?|::)")
 
 # Rows wait as Python objects until they fill a batch, and batches until they fill a row group.
 _BATCH_ROWS = 8192
@@ -103,9 +105,13 @@ def read_reports(file: BinaryIO) -> list[Report]:
     """Return the reports in a file's footer, or raise `FormatError`."""
     try:
         stored = json.loads(pq.read_metadata(file).metadata[_REPORTS_KEY])
-        if stored["version"] != _REPORTS_VERSION:
+        if stored["version"] not in (1, _REPORTS_VERSION):
             raise FormatError("this file was written by another version of linksift")
-        return [Report(**report) for report in stored["inputs"]]
+        reports = [Report(**report) for report in stored["inputs"]]
+        for report in reports if stored["version"] == 1 else ():
+            if _MISREAD_IN_VERSION_1.search(report.source):
+                report.error = "it was read by a version of linksift that did not know its format"
+        return reports
     except (ValueError, KeyError, TypeError):
         raise FormatError("this file is damaged; delete it, and its inputs will be read again") from None
 

@@ -4,7 +4,6 @@ import pickle
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, as_completed
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,12 +16,12 @@ from linksift.errors import LinksiftError, SourceError
 from linksift.lazy import importing
 from linksift.pool import End, Pool, Send
 
-Task = Callable[..., Totals]
-"""`extract_to_parquet` with every argument bound but `progress`."""
+Task = Callable[[], Any]
+"""It must pickle. A `_Reading` is also asked for its progress."""
 OnPages = Callable[[int], object]
 """Is told, from any thread, how many more pages have been read."""
-Outcomes = Iterator[tuple[int, Totals | None]]
-"""The index of each task as it ends, with its totals, or with None if its workers died at every try."""
+Outcomes = Iterator[tuple[int, Any]]
+"""The index of each task as it ends, with its result, or with None if its workers died at every try."""
 
 _RETRIES = 2
 _SECONDS_BETWEEN_COUNTS = 1.0
@@ -36,13 +35,23 @@ class Workers(NamedTuple):
     run: Callable[[Sequence[Task]], Outcomes]
 
 
-def run_groups(extract: Task, inputs: Sequence[Input], folder: OutputFolder, workers: Workers) -> Iterator[Totals]:
+class _Reading(partial[Totals]):
+    """`extract_to_parquet` with every argument bound but `progress`."""
+
+
+class _Ended(NamedTuple):
+    result: Any
+
+
+def run_groups(
+    extract: Callable[..., Totals], inputs: Sequence[Input], folder: OutputFolder, workers: Workers
+) -> Iterator[Totals]:
     """Yield the totals of each group as it is finished. `extract` is `extract_to_parquet` with its options."""
     groups = grouped(inputs, workers.number)
     try:
         while groups:
             halves = []
-            for index, totals in workers.run([partial(extract, group, folder.draft_for(group)) for group in groups]):
+            for index, totals in workers.run([_Reading(extract, group, folder.draft_for(group)) for group in groups]):
                 group = groups[index]
                 if totals is not None:
                     folder.publish(group)
@@ -66,7 +75,7 @@ def local_workers(processes: int, on_pages: OnPages) -> Iterator[Workers]:
         for index, task in enumerate(tasks):
             pool.submit(index, task)
         deaths: Counter[int] = Counter()
-        finished: dict[int, Totals] = {}
+        finished: dict[int, Any] = {}
         left = len(tasks)
         while left:
             for index, message in pool.receive():
@@ -78,8 +87,8 @@ def local_workers(processes: int, on_pages: OnPages) -> Iterator[Workers]:
                     yield index, finished.pop(index, None)
                 elif isinstance(result := pickle.loads(message), LinksiftError):
                     raise result
-                elif isinstance(result, Totals):
-                    finished[index] = result
+                elif isinstance(result, _Ended):
+                    finished[index] = result.result
                 else:
                     on_pages(result)
 
@@ -91,21 +100,36 @@ def local_workers(processes: int, on_pages: OnPages) -> Iterator[Workers]:
 def dask_workers(address: str, timeout: float, on_pages: OnPages) -> Iterator[Workers]:
     """Give the workers of the scheduler at `address`. The cluster goes on running after the block."""
     with importing("cluster", "--scheduler"):
-        from distributed import Client, KilledWorker
+        from distributed import Client, KilledWorker, as_completed
 
     topic = f"linksift-{uuid4().hex}"
 
     def run(tasks: Sequence[Task]) -> Outcomes:
-        executor = client.get_executor(pure=False)
-        futures = {executor.submit(_run_on_dask, topic, task): index for index, task in enumerate(tasks)}
-        for future in as_completed(futures):
-            try:
-                totals = future.result()
-            except KilledWorker:  # The scheduler has already tried it again.
-                totals = None
-            except CancelledError:
+        indexes: dict[str, int] = {}
+        running: Any = as_completed(loop=client.loop)  # type: ignore[no-untyped-call]
+        for index, task in enumerate(tasks):
+            future = client.submit(_run_on_dask, topic, task, pure=False)
+            indexes[future.key] = index
+            running.add(future)
+        for future in running:
+            result = result_of(future)
+            # Dask would compute a result that is still held all over again, if the worker that has it went away.
+            future.release()
+            yield indexes[future.key], result
+
+    def result_of(future: Any) -> Any:
+        try:
+            return future.result()
+        except KilledWorker:  # The scheduler has already tried it again.
+            return None
+        except MemoryError:
+            return None
+        except LinksiftError:
+            raise
+        except Exception as error:
+            if future.cancelled():
                 raise LinksiftError("the cluster gave up the work; run the command again to go on") from None
-            yield futures[future], totals
+            raise LinksiftError(f"a worker failed ({error!r})") from None
 
     try:
         client: Any = Client(address, timeout=timeout, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -117,9 +141,9 @@ def dask_workers(address: str, timeout: float, on_pages: OnPages) -> Iterator[Wo
 
 
 def _run_locally(task: Task, send: Send) -> None:
-    """Send counts of pages, and then the totals or an error."""
+    """Send counts of pages, and then the result or an error."""
     try:
-        send(_run_counting_pages(task, send))
+        send(_Ended(_run_counting_pages(task, send)))
     except LinksiftError as error:
         send(error)
     except MemoryError:
@@ -128,14 +152,16 @@ def _run_locally(task: Task, send: Send) -> None:
         send(LinksiftError(f"a worker failed ({error!r})"))
 
 
-def _run_on_dask(topic: str, task: Task) -> Totals:
+def _run_on_dask(topic: str, task: Task) -> Any:
     with importing():
         from distributed import get_worker
 
     return _run_counting_pages(task, partial(get_worker().log_event, topic))
 
 
-def _run_counting_pages(task: Task, on_pages: OnPages) -> Totals:
+def _run_counting_pages(task: Task, on_pages: OnPages) -> Any:
+    if not isinstance(task, _Reading):
+        return task()
     pages, due = 0, time.monotonic() + _SECONDS_BETWEEN_COUNTS
 
     def count() -> None:

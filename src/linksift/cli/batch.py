@@ -18,12 +18,13 @@ from linksift.selection import Selection
 from linksift.sources import SourceReader
 
 # Every other flag decides what the rows are, and must stay the same for one folder.
-_FREE_TO_CHANGE = ("inputs", "out", "manifests", "prefix", "scheduler", "jobs", "timeout")
+_FREE_TO_CHANGE = ("inputs", "out", "manifests", "prefix", "scheduler", "jobs", "timeout", "graph")
 
 _EXAMPLES = """\b
 Examples:
   linksift batch crawl/*.warc.gz --out links/
   linksift batch saved-pages/ --out links/ --pages --external --strip-tracking
+  linksift batch crawl/*.warc.wat.gz --out links/ --pages --external --graph
   linksift batch --manifest warc.paths.gz --prefix https://data.commoncrawl.org/ --out links/
   linksift batch 's3://crawls/2026/*.warc.gz' --out s3://tables/links --scheduler tcp://head:8786
 
@@ -36,6 +37,7 @@ Run the same command again to go on where it stopped. `--unique` works within ea
 @click.option("--out", metavar="DIR", required=True, help="The folder for the Parquet files.")
 @click.option("--manifest", "manifests", metavar="FILE", multiple=True, help="Also read the inputs listed here.")
 @click.option("--prefix", metavar="URL", help="What comes before each path in a manifest.")
+@click.option("--graph", is_flag=True, help="Also count the links from each host to each other.")
 @options.jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster, not on this machine.")
 @options.selection_options
@@ -47,6 +49,7 @@ def command(
     out: str,
     manifests: tuple[str, ...],
     prefix: str | None,
+    graph: bool,
     jobs: int | None,
     scheduler: str | None,
     selection: Selection,
@@ -57,7 +60,8 @@ def command(
 ) -> None:
     """Write the links of web archives and other documents to a folder of Parquet files.
 
-    An INPUT is a WARC file or any other document, a folder, a glob, or a URL such as s3:// or https://.
+    An INPUT is a web archive (WARC, WAT, WET, ARC, WACZ) or any other document, a folder, a glob, or a URL such as
+    s3:// or https://.
     """
     if not inputs and not manifests:
         raise click.UsageError("name an INPUT or a --manifest")
@@ -81,11 +85,13 @@ def command(
         prefix=prefix,
         jobs=jobs,
         scheduler=scheduler,
+        graph=graph,
     )
     _report_errors(job.totals, console)
     if job.inputs:
         _run(job, console, started)
         _summarize(job.totals, job.skipped, time.monotonic() - started, console)
+        _tell_of_graph(job, console)
     console.exit()
 
 
@@ -120,6 +126,20 @@ def _row_options(context: click.Context) -> dict[str, Any]:
 def _report_errors(totals: Totals, console: Console) -> None:
     for source, cause in totals.errors.items():
         console.fail(SourceError(cause, source))
+    for source, cause in totals.empty.items():
+        console.warn(f"no rows: {cause}", source)
+
+
+def _tell_of_graph(job: BatchJob, console: Console) -> None:
+    if graph := job.graph:
+        left_out = f"; left out {counted(graph.left_out, 'link')} whose page or target has no host" * bool(
+            graph.left_out
+        )
+        console.note(
+            f"wrote {counted(graph.edges, 'edge')} of {counted(graph.links, 'link')} to {job.folder.graph}{left_out}"
+        )
+    elif job.folder.dropped_graph:
+        console.note(f"deleted {job.folder.graph}, since the table has changed; --graph makes it again")
 
 
 def _summarize(now: Totals, before: Totals, seconds: float, console: Console) -> None:

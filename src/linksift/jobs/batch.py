@@ -7,9 +7,10 @@ from typing import Any
 from linksift.batch.extraction import extract_to_parquet, require_extra
 from linksift.batch.folder import OutputFolder
 from linksift.batch.inputs import list_inputs, read_manifest
-from linksift.batch.reports import Totals, totals_of
+from linksift.batch.reports import Graph, Totals, totals_of
 from linksift.batch.workers import OnPages, dask_workers, local_workers, run_groups
 from linksift.errors import OptionError
+from linksift.lazy import importing
 from linksift.limits import usable_cores
 from linksift.model import Link
 from linksift.sources import SourceReader
@@ -24,6 +25,7 @@ class BatchJob:
             in the folder, which refuses a later run with others.
         jobs: The number of local processes. By default there is one for each core.
         scheduler: The address of a Dask scheduler, to work there instead.
+        graph: Whether to end by writing the host graph of the whole table.
     """
 
     def __init__(
@@ -38,10 +40,11 @@ class BatchJob:
         prefix: str | None = None,
         jobs: int | None = None,
         scheduler: str | None = None,
+        graph: bool = False,
     ) -> None:
         require_extra(cluster=bool(scheduler))
         limits = reader.options.limits
-        self._folder, self._flags = OutputFolder(out), flags
+        self.folder, self._flags, self._wants_graph = OutputFolder(out), flags, graph
         self._start_workers = partial(local_workers, jobs or usable_cores())
         if scheduler:
             self._start_workers = partial(dask_workers, scheduler, limits.timeout)
@@ -59,7 +62,7 @@ class BatchJob:
             limits=options.limits,
         )
         in_manifests = [name for manifest in manifests for name in read_manifest(manifest, prefix, limits)]
-        listed = [each for each in list_inputs([*inputs, *in_manifests], limits) if not self._folder.holds(each)]
+        listed = [each for each in list_inputs([*inputs, *in_manifests], limits) if not self.folder.holds(each)]
         if not listed:
             raise OptionError("the inputs hold no files, other than hidden or git-ignored ones")
         errors = {each.name: each.source.problem for each in listed if each.source.problem}
@@ -68,17 +71,23 @@ class BatchJob:
         """Of this run so far. It starts with the inputs that listing showed to be unreadable."""
         self.skipped = Totals()
         """Of the inputs that an earlier run finished."""
+        self.graph: Graph | None = None
 
     def run(self, on_pages: OnPages = lambda count: None) -> Generator[Totals, None, None]:
         """Yield the totals of what earlier runs finished, then those of each group of inputs as it is written."""
         if not self.inputs:
             return
-        with self._folder.owned(self._flags), self._start_workers(on_pages) as workers:
-            finished = self._folder.resume(self.inputs)
+        with self.folder.owned(self._flags), self._start_workers(on_pages) as workers:
+            finished = self.folder.resume(self.inputs)
             self.skipped = totals_of(finished)
             yield self.skipped
             names = {report.source for report in finished}
             left = [each for each in self.inputs if each.name not in names]
-            for totals in run_groups(self._extract, left, self._folder, workers):
+            for totals in run_groups(self._extract, left, self.folder, workers):
                 self.totals += totals
                 yield totals
+            if self._wants_graph:
+                with importing():
+                    from linksift.batch.graph import write_graph
+
+                self.graph = self.folder.add_graph(partial(write_graph, run=workers.run))
