@@ -10,7 +10,7 @@ import select
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from enum import Enum
 from typing import BinaryIO, NamedTuple, cast
 
@@ -34,6 +34,9 @@ class SourceKind(Enum):
     STDIN = "stdin"
     STREAM = "stream"
     """A pipe or a device: it can be read only once, and only by this process."""
+
+
+_FILE = SourceKind.FILE
 
 
 class Source(NamedTuple):
@@ -74,15 +77,38 @@ def locate(source: str | os.PathLike[str]) -> Source:
     return Source(path, SourceKind.FILE if is_file else SourceKind.STREAM)
 
 
-@contextmanager
-def open_source(source: Source) -> Iterator[BinaryIO]:
+def open_source(source: Source) -> AbstractContextManager[BinaryIO]:
     """Open a file or standard input. An `OSError` in the block becomes a `SourceError`."""
     if source.problem:
         raise SourceError(source.problem, source.name)
+    return _OpenFile(source.name) if source.kind is _FILE else _open_pipe(source)
+
+
+class _OpenFile:
+    """For a small file, `open` and two generators cost as much as finding its links."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __enter__(self) -> BinaryIO:
+        try:
+            self._file = io.BufferedReader(io.FileIO(self._name))
+        except OSError as error:
+            raise SourceError(cause_of(error), self._name) from None
+        return self._file
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._file.close()
+        if isinstance(error, OSError):
+            raise SourceError(cause_of(error), self._name) from None
+
+
+@contextmanager
+def _open_pipe(source: Source) -> Iterator[BinaryIO]:
     with naming_failures(source.name):
         if source.kind is not SourceKind.STDIN:
             with open(source.name, "rb") as file:
-                yield file if source.kind is SourceKind.FILE else _live(file)
+                yield _live(file)
         elif sys.stdin is None:
             raise SourceError("standard input is closed", source.name)
         elif sys.stdin.isatty():

@@ -5,6 +5,8 @@ Patterns are compiled on first use, since most texts are told by the first one o
 
 import re
 
+from linksift.native import search
+
 _HTML_NAMES = """
 a abbr address applet area article aside audio b base bgsound big blockquote body br button canvas caption center cite
 code col dd del details dialog div dl dt em embed fieldset figcaption figure font footer form frame frameset h1 h2 h3
@@ -44,22 +46,29 @@ def evident_format(text: bytes) -> str | None:
     """Return the format of a text that says what it is, which outweighs a label of `text/plain`."""
     if text.startswith(b"<"):
         return _declared_markup(text)
-    if text[:18].lower() == b"[internetshortcut]":
+    size = len(text)
+    if search.starts_with(text, 0, size, b"[internetshortcut]"):
         return "shortcut"
-    if text[:15].upper().startswith((b"BEGIN:VCALENDAR", b"BEGIN:VCARD")):
+    if search.starts_with(text, 0, size, b"begin:vcalendar") or search.starts_with(text, 0, size, b"begin:vcard"):
         return "calendar"
     if text.startswith((b"{", b"[")):
         return _json(text)
-    if envelope := re.match(rb"From [^\r\n]*(?:\r\n?|\n)", text):
+    if text.startswith(b"From ") and (envelope := re.match(rb"From [^\r\n]*(?:\r\n?|\n)", text)):
         return "mbox" if _MAIL_HEADERS & _header_names(text, envelope.end()) else None
-    return "mail" if _is_mail(text) else None
+    # A header's name ends with a colon, and has no space.
+    name_end = search.find_outside(text, 0, size, ord("!"), ord("~"), ord(":"), 0, 0, 0, 0, 0)
+    return "mail" if search.byte_at(text, name_end, size) == ord(":") and _is_mail(text) else None
 
 
 def likely_format(text: bytes) -> str:
     """Return the best reading of a text that does not say what it is."""
     opening = _opening_markup(text)
-    has_heading = re.search(_MARKDOWN_HEADING, text)
-    if re.search(_MARKDOWN_LINK, text) and (has_heading or not opening):
+    has_heading = _has_pair(text, ord("#"), ord(" "), ord(" ")) and re.search(_MARKDOWN_HEADING, text) is not None
+    if (
+        (has_heading or not opening)
+        and _has_pair(text, ord("]"), ord("("), ord(":"))
+        and re.search(_MARKDOWN_LINK, text)
+    ):
         return "markdown"
     if has_heading and re.search(_MARKDOWN_FENCE, text):
         return "markdown"
@@ -68,11 +77,12 @@ def likely_format(text: bytes) -> str:
 
 def has_html(text: bytes) -> bool:
     """Tell text that is marked up from prose that mentions a tag or has `<https://example.com>`."""
-    if b"<" not in text:
+    if not _has(text, ord("<")):
         return False
-    if any(tag[1].lower() in HTML_ELEMENTS for tag in re.finditer(_TAG_WITH_ATTRIBUTE, text)):
-        return True
-    return sum(name.lower() in HTML_ELEMENTS for name in re.findall(_END_TAG, text)) > 2
+    for tag in re.finditer(_TAG_WITH_ATTRIBUTE, text):
+        if tag[1].lower() in HTML_ELEMENTS:
+            return True
+    return len([name for name in re.findall(_END_TAG, text) if name.lower() in HTML_ELEMENTS]) > 2
 
 
 def _root(text: bytes) -> tuple[bytes, bytes, bytes]:
@@ -135,7 +145,15 @@ def _is_mail(text: bytes) -> bool:
 
 
 def _is_css(text: bytes) -> bool:
-    if b"{" not in text and b"@" not in text:
+    if not _has(text, ord("{")) and not (_has(text, ord("@")) and text.startswith((b"@", b"/"))):
         return False
     code = re.sub(_CSS_COMMENT, b"", text).lstrip()
     return bool(re.match(_CSS_AT_RULE, code) or re.match(_CSS_RULE, code))
+
+
+def _has(text: bytes, byte: int) -> bool:
+    return search.find_far(text, 0, len(text), byte) < len(text)
+
+
+def _has_pair(text: bytes, first: int, second: int, other_second: int) -> bool:
+    return search.find_pair(text, 0, len(text), first, second, other_second) < len(text)

@@ -76,7 +76,7 @@ class MarkdownAnchors(Anchors):
         if outline is not None:
             self._parts = _parts_of(outline)
         # The document's own context leads back here, and compiled objects must form no cycle.
-        self._context = ReadContext(context.options, context.source, context.page)
+        self._origin = context.options, context.source, context.page
 
     @cached_property
     def _parts(self) -> _Parts:
@@ -91,6 +91,13 @@ class MarkdownAnchors(Anchors):
     def names(self) -> frozenset[str]:
         explicit = {heading.id for heading in self.headings}
         return self.on_github.names.union(explicit, self.attribute_ids, self.labels) - {""}
+
+    def surely_has(self, name: str) -> bool:
+        return bool(name) and name in self._slugs
+
+    @cached_property
+    def _slugs(self) -> frozenset[str]:
+        return frozenset([github_slug(heading.text) for heading in self._parts.headings])
 
     @cached_property
     def on_github(self) -> Anchors:
@@ -139,7 +146,8 @@ class MarkdownAnchors(Anchors):
     @cached_property
     def includes(self) -> list[Link]:
         """The links to the files that it includes or imports, in order."""
-        place, resolver = self._context.place(self.text), Resolver(self._context.base)
+        context = ReadContext(*self._origin)
+        place, resolver = context.place(self.text), Resolver(context.base)
         found = sorted(
             (each for each in self._prepared.found if each.element in _INCLUDES), key=lambda each: each.start
         )

@@ -5,6 +5,7 @@ from linksift.native cimport search
 
 cdef int TEXT, START, END, CODE, HTML, INLINE_HTML, FOOTNOTE, LINK, IMAGE, HEADING, CODE_BLOCK, TABLE, EMPHASIS, STRONG
 cdef dict _NUMBERS
+cdef object _NO_FORMULAS
 cdef list _UNSAFE
 
 
@@ -66,7 +67,7 @@ cdef class EventWalker:
     cdef bytes _source
     cdef list _open_uses, _heading, _literal_emphases
     cdef Py_ssize_t _stars, _underscores, _tildes, _tables
-    cdef bint _in_code_block, _has_dollars
+    cdef bint _in_code_block
     cdef str _unsafe
     cdef Py_ssize_t _reached, _block_start
 
@@ -95,4 +96,6 @@ cdef class EventWalker:
     cdef str _cell_mark(self)
 
 
+@cython.locals(character=Py_UCS4, previous=Py_UCS4)
+cdef bint _is_collapsed(str text) except -1
 cdef str _name_of(dict tag)

@@ -38,6 +38,7 @@ _NUMBERS = {
     "Strong": STRONG,
 }
 
+_NO_FORMULAS = Formulas(b"")
 _LINK_BEGINNING = lazy.pattern(rb"://|www\.", re.IGNORECASE)
 _MORE_LINK = lazy.pattern(rb"[-/._~*=?&#%+]{0,32}[0-9A-Za-z]")
 
@@ -72,6 +73,8 @@ class LinkNode:
     @property
     def text(self) -> str:
         """What a reader sees: the words, else the `alt` of the first image within."""
+        if len(self.words) == 1 and _is_collapsed(self.words[0]):
+            return self.words[0]
         return " ".join("".join(self.words).split() or self.alt.split())
 
 
@@ -92,10 +95,10 @@ class EventWalker:
         self._in_code_block = False
         self._literal_emphases: list[bool] = []
         self._stars = self._underscores = self._tildes = self._tables = 0
-        self._has_dollars = search.find_far(source, 0, len(source), ord("$")) < len(source)
         self._unsafe = ""
         self._reached = self._block_start = 0
-        self.formulas = Formulas(source)
+        has_dollars = search.find_far(source, 0, len(source), ord("$")) < len(source)
+        self.formulas = Formulas(source) if has_dollars else _NO_FORMULAS
         with PARSER as markdown:
             self._walk(markdown.events_with_range(source.decode()))
         if self.formulas.spans:
@@ -145,7 +148,7 @@ class EventWalker:
             return
         if not self._open_uses and not self.html.enclosing:
             self.prose.add(start, end, self._unsafe)
-            if self._has_dollars and "$" in text:
+            if self.formulas is not _NO_FORMULAS and "$" in text:
                 self.formulas.add(start, end, self._block_start)
             if self._heading is None:
                 return
@@ -256,6 +259,16 @@ class EventWalker:
 
     def _cell_mark(self) -> str:
         return "|" if self._tables > 0 else ""
+
+
+def _is_collapsed(text: str) -> bool:
+    """Tell whether a text is words of ASCII with single spaces between them."""
+    previous = " "
+    for character in text:
+        if character < " " or character > "~" or character == previous == " ":
+            return False
+        previous = character
+    return previous != " "
 
 
 def _name_of(tag: dict[str, Any]) -> str:

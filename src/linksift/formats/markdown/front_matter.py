@@ -22,7 +22,7 @@ _DEEP_KEY = lazy.pattern(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n
 
 def front_matter_end(utf8: bytes) -> int:
     """Return the offset at which the front matter ends, or 0 if there is none."""
-    found = _YAML.match(utf8) or _TOML.match(utf8)
+    found = utf8.startswith((b"---", b"+++")) and (_YAML.match(utf8) or _TOML.match(utf8))
     return found.end() if found else 0
 
 

@@ -9,4 +9,3 @@ cdef bytes _CLASSES, _BLANKS
 cpdef bytes without_linkless_blocks(bytes source)
 cpdef bint may_hold_url(bytes source, Py_ssize_t at, Py_ssize_t end) noexcept
 cdef bint _may_matter(bytes source, Py_ssize_t start, Py_ssize_t end) noexcept
-cdef int _append_blanks(bytearray pruned, Py_ssize_t count) except -1

@@ -16,7 +16,7 @@ def without_linkless_blocks(source: bytes) -> bytes:
 
     A block is what stands between blank lines. One goes only if the next is not indented, and so begins anew anyway.
     """
-    pruned = bytearray()
+    pieces: list[bytes] = []
     size = len(source)
     start = copied = 0
     while start < size:
@@ -24,16 +24,18 @@ def without_linkless_blocks(source: bytes) -> bytes:
         following = search.skip(source, end, size, _CLASSES, LINE_BREAK)
         if not _may_matter(source, start, end):
             if following == size or search.byte_at(source, following, size) > ord(" "):
-                search.append(pruned, source, copied, start)
-                _append_blanks(pruned, end - start)
+                pieces.append(search.cut(source, copied, start))
+                pieces.append(
+                    search.cut(_BLANKS, 0, end - start) if end - start < len(_BLANKS) else b" " * (end - start)
+                )
                 copied = end
         elif search.find(source, start, end, ord("<")) < end and _ENDLESS_HTML.search(source, start, end):
             break
         start = following
     if not copied:
         return source
-    search.append(pruned, source, copied, size)
-    return bytes(pruned)
+    pieces.append(search.cut(source, copied, size))
+    return b"".join(pieces)
 
 
 def may_hold_url(source: bytes, at: int, end: int) -> bool:
@@ -61,9 +63,3 @@ def _may_matter(source: bytes, start: int, end: int) -> bool:
             return True
         at += 1
     return may_hold_url(source, start, end)
-
-
-def _append_blanks(pruned: bytearray, count: int) -> None:
-    while count > 0:
-        search.append(pruned, _BLANKS, 0, count)
-        count -= len(_BLANKS)

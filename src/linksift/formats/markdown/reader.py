@@ -36,7 +36,7 @@ _BOUNDARY = lazy.pattern(rb"\\[\\()]|[()\x00-\x20]|\Z")
 _PLAIN = 1
 _CLASSES = class_table({_PLAIN: all_but(bytes(range(33)) + b"()<\\")})
 _BACKSLASH, _AMPERSAND, _CLOSING, _SPACE, _LINE_FEED = b"\\&) \n"
-_LABEL = lazy.pattern(rb"(?<!\\)\[\s*+(?:[^\[\]\\]|\\.)++(?=\]:)", re.DOTALL)
+_LABEL = lazy.pattern(rb"\[(?<!\\\[)\s*+(?:[^\[\]\\]|\\.)++(?=\]:)", re.DOTALL)
 
 
 class Destination(NamedTuple):
