@@ -17,6 +17,7 @@ def seeds_of(harness):
             for ending in getattr(harness, "ENDINGS", ("",)):
                 for everything in (False, True):
                     yield header(choice, everything=everything) + (seed + ending).encode()
+    yield from getattr(harness, "BINARY_SEEDS", ())
 
 
 def dictionary_of(harness):

@@ -10,7 +10,7 @@ from pathlib import Path
 import linksift
 
 _FUZZED = ("linksift.formats", "linksift.editing", "linksift.urls")
-_NOT_FUZZED = ("pdf", "mail", "office", "warc")
+_NOT_FUZZED = ("pdf", "mail", "office")
 _modules = {}
 
 

@@ -293,3 +293,8 @@ def test_archives_nest_only_so_deep():
         data = wacz({"archive/a.warc.gz": data})
     with pytest.raises(LimitError, match="nests"):
         read(data)
+
+
+def test_an_arc_length_that_reaches_into_the_next_record():
+    shortened = arc_page("a").replace(b"\r", b"")
+    assert read_damaged(ARC_START + shortened + arc_page("b") + arc_page("c"))[0] == ["a", "c"]

@@ -18,6 +18,7 @@ _VERSION_LINE = re.compile(rb"WARC/\d\.\d+\r?\n")
 # URL, IP address, date, media type and length. Version 2 has five more fields before the length.
 # Against the specification, a URL or a media type may hold spaces.
 _ARC_LINE = re.compile(r"([A-Za-z][\w+.-]{1,20}:.*?) [\w.:-]* \d{12,18} ([^ ]*)(?: .*)? ([^ ]+)")
+_ARC_SCHEMES = (b"http:", b"https:", b"dns:", b"ftp:", b"whois:", b"news:", b"gopher:", b"filedesc:")
 _LONGEST_ARC_LINE = 16 * 1024
 _PADDING = b"\r\n \t\0"
 _LONGEST_HEADER = MIB
@@ -99,9 +100,11 @@ def _arc_records(fields: dict[str, str] | None, file: BinaryIO) -> Iterator[Reco
         record = Record(number, fields, file, is_arc=True)
         yield record
         record.skip()
-        fields = None
+        fields, is_on_new_line = None, False
         while not fields and (line := file.readline(_LONGEST_HEADER)):
-            fields = _arc_fields(line)
+            # A length that is too great takes the start of the next URL, whose rest still looks like a header.
+            fields = _arc_fields(line) if is_on_new_line or line.startswith(_ARC_SCHEMES) else None
+            is_on_new_line = True
             if not fields and line.strip(_PADDING) and record.has_length:
                 if not line.endswith(b"\n") and not damaged_after and len(line) < _LONGEST_HEADER:
                     raise _truncated(number + 1)

@@ -4,9 +4,10 @@ https://github.com/commoncrawl/ia-web-commons (`ExtractingParseObserver` and `HT
 """
 
 import json
+import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from linksift.errors import FormatError
 from linksift.formats.context import ReadContext
@@ -23,6 +24,7 @@ Object = dict[str, Any]
 
 _WAY_TO_PAGE = ("Envelope", "Payload-Metadata", "HTTP-Response-Metadata", "HTML-Metadata")
 _DAMAGED = "the WAT record's JSON is damaged"
+_ESCAPED_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 _BASE = Role(Kind.METADATA, "base", "href")
 _IN_STYLE_SHEET = Role(Kind.IMAGE, "style", "")
 # For the attributes that WAT lists on more elements than the HTML reader does. The others are navigation.
@@ -33,19 +35,35 @@ def page_in(block: bytes) -> Object | None:
     """Return what a metadata record says of an HTML page, or None if it is about something else."""
     if b'"Envelope"' not in block and b'"Container"' not in block:
         return None
+    mend = _without_surrogates if _ESCAPED_SURROGATE.search(block) else None
     try:
-        found = json.loads(block.decode("utf-8-sig", "replace"), strict=False)
+        found = json.loads(block.decode("utf-8-sig", "replace"), strict=False, object_hook=mend)
     except (ValueError, RecursionError):
         raise FormatError(_DAMAGED) from None
     for key in _WAY_TO_PAGE:
         found = found.get(key) if isinstance(found, dict) else None
-    return None if found is None else _checked(found, dict)
+    return cast(Object | None, found)
+
+
+def _without_surrogates(entry: Object) -> Object:
+    """Java cuts a long text between the halves of a surrogate pair."""
+    for key, value in entry.items():
+        if isinstance(value, str) and not value.isascii():
+            entry[key] = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return entry
 
 
 def document_of(page: Object, context: ReadContext) -> Document:
     """Return the page's document, with links as the HTML reader would describe them: first those of its head."""
-    head: Object = _checked(page.get("Head", {}), dict)
-    written_base = _string(head, "Base")
+    try:
+        return _document_of(page, context)
+    except (AttributeError, TypeError):  # A value of another type.
+        raise FormatError(_DAMAGED) from None
+
+
+def _document_of(page: Object, context: ReadContext) -> Document:
+    head: Object = page.get("Head", {})
+    written_base = head.get("Base", "")
     base = parse_url(written_base, context.base) if trim(written_base) else None
     resolver = Resolver(context.base)
     if base and not base.startswith(("data:", "javascript:")):
@@ -62,20 +80,20 @@ def document_of(page: Object, context: ReadContext) -> Document:
 
     add(written_base, _BASE)
     meta: dict[str, str] = {}
-    for entry in _entries(head, "Metas"):
+    for entry in head.get("Metas", ()):
         for key in filter(None, (_word(entry, "name"), _word(entry, "property"))):
-            meta.setdefault(key, _string(entry, "content"))
+            meta.setdefault(key, str(entry.get("content", "")))
         for raw, kind in _meta_urls(entry):
             add(raw, Role(kind, "meta", "content"))
-    for entry in (*_entries(head, "Link"), *_entries(head, "Scripts"), *_entries(page, "Links")):
-        path, rel = _string(entry, "path"), tuple(_word(entry, "rel").replace(",", " ").split())
+    for entry in (*head.get("Link", ()), *head.get("Scripts", ()), *page.get("Links", ())):
+        path = entry.get("path", "")
+        rel = tuple(_word(entry, "rel").replace(",", " ").split()) if "rel" in entry else ()
         role = link_role(rel, "") if path == "LINK@/href" else _role_of(path)
-        text = _string(entry, "text") or _string(entry, "alt")
-        add(_string(entry, "url") or _string(entry, "href"), role, text, rel)
+        add(entry.get("url") or entry.get("href", ""), role, entry.get("text") or entry.get("alt", ""), rel)
     if len(links) > context.options.limits.links:
         raise context.options.limits.exceeded("links")
     document = context.document("html", links)
-    document.base, document.title, document.meta = resolver.base, " ".join(_string(head, "Title").split()), meta
+    document.base, document.title, document.meta = resolver.base, " ".join(head.get("Title", "").split()), meta
     return document
 
 
@@ -91,7 +109,7 @@ def _role_of(path: str) -> Role:
 
 
 def _meta_urls(entry: Object) -> Iterator[tuple[str, Kind]]:
-    content, header = _string(entry, "content"), _word(entry, "http-equiv")
+    content, header = entry.get("content", ""), _word(entry, "http-equiv")
     named = KIND_BY_META_NAME.get(_word(entry, "property")) or KIND_BY_META_NAME.get(_word(entry, "name"))
     if header == "refresh":
         data = content.encode()
@@ -101,21 +119,5 @@ def _meta_urls(entry: Object) -> Iterator[tuple[str, Kind]]:
         yield content, kind
 
 
-def _entries(holder: Object, key: str) -> list[Object]:
-    return [_checked(entry, dict) for entry in _checked(holder.get(key) or [], list)]
-
-
-def _string(holder: Object, key: str) -> str:
-    value: str = _checked(holder.get(key) or "", str)
-    # Java cuts a long text between the halves of a surrogate pair.
-    return value if value.isascii() else value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _word(holder: Object, key: str) -> str:
-    return _string(holder, key).strip().lower()
-
-
-def _checked(value: object, wanted: type) -> Any:
-    if not isinstance(value, wanted):
-        raise FormatError(_DAMAGED)
-    return value
+def _word(entry: Object, key: str) -> str:
+    return cast(str, entry.get(key, "").strip().lower())
