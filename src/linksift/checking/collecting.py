@@ -117,7 +117,7 @@ class Holder:
         is_file = self.is_own and os.path.isfile(source or "")  # noqa: PTH113 (never raises)
         self.path = os.path.abspath(source or "") if is_file else ""  # noqa: PTH100 (as in Files)
         """Where it lies, if it is one of the user's own files."""
-        self.address: Address = site.address_of(source if is_file else None) if self.is_own else NOWHERE
+        self.address: Address = site.address_of(self.path or None) if self.is_own else NOWHERE
         self.resolver = LinkResolver(self.address, self.base_href)
 
 

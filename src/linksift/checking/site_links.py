@@ -95,6 +95,7 @@ class SiteLinks:
 
     def _hold(self, holder: Holder, layout: SiteLayout | None, links: list[Link]) -> None:
         base = self._site.base if isinstance(layout, BuiltSite) else None
+        format = holder.format.name
         held: list[Link] = []
         ordinary: list[Link] = []
         for link in links:
@@ -104,9 +105,7 @@ class SiteLinks:
             elif link.url.startswith(("{{", "{%")):  # Only the template knows even where it begins.
                 ordinary.append(link)
             else:
-                (held if layout or (holder.path and is_markups_own(link, holder.format.name)) else ordinary).append(
-                    link
-                )
+                (held if layout or (holder.path and is_markups_own(link, format)) else ordinary).append(link)
         self._collector.add(holder, ordinary)
         if held:
             self._held.append((holder, layout or self.local.plain, held))

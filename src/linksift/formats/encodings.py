@@ -104,6 +104,8 @@ def wide_encoding(data: bytes) -> str | None:
 
 def xml_encoding(data: bytes) -> str | None:
     """Return the label in an XML declaration."""
+    if search.find_pair(data, 0, 1024, ord("<"), ord("?"), ord("?")) == min(len(data), 1024):
+        return None
     declaration = re.match(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([^"'>]*)""", data[:1024])
     return declaration[1].decode("latin-1") if declaration else None
 

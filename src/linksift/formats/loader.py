@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from linksift.errors import FormatError, LimitError, LinksiftError
 from linksift.formats.compression import GZIP_MAGIC, as_file, gunzip
@@ -43,20 +43,23 @@ def stream(resource: Resource, options: Options, wanted: Wanted | None = None) -
     """Read a resource that is an open file, piece by piece where its format allows. Errors name its source."""
     context = ReadContext(options, resource.source, resource.address, resource.charset)
     try:
-        head, file = peek(cast(BinaryIO, resource.content))
+        head, file = _peek_unless_small(resource.content)  # type: ignore[arg-type]
         while head.startswith(GZIP_MAGIC):
             context = _unpacking(context)
-            head, file = peek(gunzip(file, options.limits))
+            head, file = _peek_unless_small(gunzip(file or _in_memory(head), options.limits))
         format = _prepare(resource, head, context)
         _make_room(context)
         if wanted and not wanted(format):
             yield context.document(format.name, [])
         elif format.streams:
-            for document in reader_for(format.name).stream(file, context):
+            for document in reader_for(format.name).stream(file or _in_memory(head), context):
                 yield _finish(document, format, resource, context)
                 _make_room(context)
         else:
-            yield _finish(_read(read_whole(file, context), format, context), format, resource, context)
+            context.check_size(len(head))
+            yield _finish(
+                _read(read_whole(file, context) if file else head, format, context), format, resource, context
+            )
         return
     except LinksiftError as error:
         error.name_source(resource.source)
@@ -194,6 +197,16 @@ def read_whole(file: BinaryIO, context: ReadContext) -> bytes:
 
 def peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
     """Return the first bytes of a file, and the file with those put back."""
+    head, rest = _peek_unless_small(file)
+    return head, rest or _in_memory(head)
+
+
+def _in_memory(data: bytes) -> BinaryIO:
+    return io.BufferedReader(io.BytesIO(data))
+
+
+def _peek_unless_small(file: BinaryIO) -> tuple[bytes, BinaryIO | None]:
+    """Like `peek`, but with None for a file that has no more than its first bytes."""
     head = b""
     read: Callable[[int], bytes] = getattr(file, "read1", file.read)
     sample = getattr(file, "sample", read)  # A live pipe has this, to give up at a pause.
@@ -207,7 +220,7 @@ def peek(file: BinaryIO) -> tuple[bytes, BinaryIO]:
         read = partial(_fail, damage)
     else:
         if len(head) < HEAD_SIZE and sample is read:
-            return head, io.BufferedReader(io.BytesIO(head))
+            return head, None
     return head, as_file(partial(_read_both, io.BytesIO(head), read))
 
 

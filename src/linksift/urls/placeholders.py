@@ -4,7 +4,7 @@ import re
 
 from linksift import lazy
 
-_MAY_HOLD_TAG = lazy.pattern(r"""[{%$<*\[@\\"']|\#\w*+\#""")
+_MAY_HOLD_TAG = lazy.pattern(r"""[{%$<*\[@\\"'#](?:(?<!\#)|\w*+\#)""")
 _TAG = lazy.pattern(
     r"""\{\{ | \{%(?!2[027]|7[Bb]) | %\} | \$[{(] | <[%?] | %7B%7B | \$%7B    # Jinja, Liquid, shells, PHP, ERB
     | \*(?:\||%7C)[A-Za-z_][\w:]{0,80}+(?:\||%7C|\Z) | %%[\w=.-] | \[% | \#\#\w{1,80}+\#\#    # merge tags

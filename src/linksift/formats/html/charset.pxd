@@ -10,3 +10,6 @@ cdef class _CharsetFinder(Parser):
 
     cpdef on_element(self)
     cdef int _stop_after_last_meta(self) except -1
+
+
+cdef Py_ssize_t _find_meta(bytes data, Py_ssize_t at, Py_ssize_t end) noexcept

@@ -40,16 +40,22 @@ class _CharsetFinder(Parser):
     def _stop_after_last_meta(self) -> None:
         """Stop early, so that a page with no declaration is not parsed twice in full."""
         if self._next_meta < self.tag_end:
-            at = search.find_pair(self.data, self.tag_end, self.end, ord("<"), ord("m"), ord("M"))
-            while at < self.end and not search.starts_with(self.data, at, self.end, b"<meta"):
-                at = search.find_pair(self.data, at + 1, self.end, ord("<"), ord("m"), ord("M"))
-            self._next_meta = at
-            if at == self.end:
+            self._next_meta = _find_meta(self.data, self.tag_end, self.end)
+            if self._next_meta == self.end:
                 self.stop()
+
+
+def _find_meta(data: bytes, at: int, end: int) -> int:
+    at = search.find_pair(data, at, end, ord("<"), ord("m"), ord("M"))
+    while at < end and not search.starts_with(data, at, end, b"<meta"):
+        at = search.find_pair(data, at + 1, end, ord("<"), ord("m"), ord("M"))
+    return at
 
 
 def declared_encoding(data: bytes) -> str | None:
     """Return the first usable label of a `<meta>`, wherever it stands, else that of the XML declaration."""
+    if _find_meta(data, 0, len(data)) == len(data):
+        return xml_encoding(data)
     finder = _CharsetFinder(data)
     finder.run()
     return finder.label or xml_encoding(data)
