@@ -5,7 +5,7 @@ from html import escape
 import pytest
 
 from linksift import Kind, Link, extract
-from linksift.auditing import Auditor, Code
+from linksift.auditing import Auditor, Code, shown_text
 from linksift.auditing.auditor import RULES
 from linksift.auditing.known_hosts import BRANDS
 from linksift.auditing.lookalikes import KnownDomains
@@ -38,12 +38,32 @@ def test_the_screen_hides_no_finding(options):
     assert len(list(auditor._screen.suspects(links))) < len(links) - 1500
 
 
-def test_no_forged_host_is_ruled_out():
-    generator, brands = random.Random(2), KnownDomains(BRANDS)
-    forged = [host for host in (imitation(generator) for _ in range(3000)) if brands.forged_by(host)]
-    assert len(forged) > 1000
-    assert [host for host in forged if not brands.may_be_forged_by(host)] == []
-    assert not brands.may_be_forged_by("tea.example.com")
+def test_no_anchor_that_shows_another_text_is_ruled_out(monkeypatch):
+    generator = random.Random(3)
+    styles = ["", "display:none", "color:#fff", "font-size:0"]
+    styles += [f"direction:rtl;unicode-bidi:bidi-{word}" for word in ("OVERRIDE", r"\6f verride", r"overri\000064e")]
+    inner = ["a.com", " ", "<b>x.</b>", "<i class=c>y</i>", "<!--z-->", "<script>1</script>", "<u hidden> </u>"]
+    outer = ["{}", "{}", "<p class=c>{}</p>", "<bdo dir=rtl>{}</bdo>", "<p style='STYLE'>{}</p>"]
+    pages = []
+    for _ in range(1500):
+        anchor = f"<a href=/a>{''.join(generator.choices(inner, k=generator.randint(1, 3)))}</a>"
+        body = generator.choice(outer).format(anchor).replace("STYLE", generator.choice(styles))
+        pages.append(f"<style>.c{{{generator.choice(styles)}}}</style>{body}".encode())
+    screened = list(map(shown_text._shown_texts, pages))
+    monkeypatch.setattr(shown_text, "_may_turn", lambda tree: True)
+    assert screened == list(map(shown_text._shown_texts, pages))
+    assert sum(map(bool, screened)) > 100
+
+
+@pytest.mark.parametrize("domains", [BRANDS, {*BRANDS, "x.com", "münchen.de"}])
+def test_no_imitation_is_ruled_out(domains):
+    generator, screened, unscreened = random.Random(2), KnownDomains(domains), KnownDomains(domains)
+    unscreened.may_be_named_in = lambda host: True
+    hosts = [imitation(generator) for _ in range(1000)] + ["munchen.de", "x.com.a.example", "login-x.example"]
+    found = [(unscreened.forged_by(host), unscreened.resembled_by(host)) for host in hosts]
+    assert [(screened.forged_by(host), screened.resembled_by(host)) for host in hosts] == found
+    assert sum(map(all, found)) > 300
+    assert not screened.may_be_named_in("tea.shop.org")
 
 
 def test_a_stream_of_new_hosts_takes_bounded_memory():

@@ -4,6 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linksift import OptionError, extract, linkify
+from linksift.editing.anchors import AnchorMaker
+from linksift.editing.linking import link_html
+from linksift.formats.context import ReadContext
+from linksift.formats.options import Options
 
 PIECES = [
     *"<>&\"'`()[]/\\.,:;@?#=_*- \t\r\n\f\0\x85\ufeffé😀，a",
@@ -122,3 +126,8 @@ def test_wrong_options(options):
 )
 def test_a_templates_code_gets_no_links(page):
     assert linkify(f"{page} example.org", format="html") == f'{page} <a href="https://example.org/">example.org</a>'
+
+
+def test_what_the_encoding_lacks_is_written_as_a_reference():
+    page = link_html(b"<p>https://example.com/green-tea", "iso-8859-2", AnchorMaker(shorten=14), ReadContext(Options()))
+    assert page == b'<p><a href="https://example.com/green-tea">example.com/g&#8230;</a>'

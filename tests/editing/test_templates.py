@@ -65,7 +65,23 @@ def test_marked_ends(text, format, is_marked):
 
 def test_the_screens_hide_no_template():
     generator = random.Random(1)
-    pieces = [*string.punctuation, *"/:=a1 ", "NAME", "id", "{{", "%s", "<a>", "\n"]
+    pieces = [
+        *string.punctuation,
+        *"/:=a1 ",
+        "NAME",
+        "id",
+        "{{",
+        "%s",
+        "%20",
+        "%7B",
+        "%7B%7B",
+        "%02d",
+        "%AB",
+        "%d",
+        "CD",
+        "<a>",
+        "\n",
+    ]
     texts = ["".join(generator.choices(pieces, k=generator.randint(1, 5))) for _ in range(30_000)]
     plain = [text for text in texts if _is_plain(text)]
     assert len(plain) > 1000

@@ -15,6 +15,7 @@ from linksift.model import Link
 from linksift.model.document import Links, links_of
 from linksift.urls.known_wrappers import Wrapper
 
+# A rule is tried only on the links that `screen.py` lets through to it.
 RULES: dict[Code, Callable[[Target, UserLists], Verdict | None]] = {
     Code.BLOCKED: rules.blocked,
     Code.TEXT_MISMATCH: rules.text_mismatch,

@@ -11,7 +11,6 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from linksift.auditing.known_hosts import LURES, ORDINARY_NAMES
-from linksift.lazy import cached_property
 from linksift.urls.parts import LONGEST_DOMAIN, is_ip_address, site_of, suffix_list
 
 # The shorter a name, the more honest names resemble it by chance. It needs this many letters to be recognised:
@@ -22,6 +21,7 @@ _MIN_AS_SUBSTRING = 8  # inside a longer word, or with another first letter
 _SEPARATOR = re.compile(r"[._-]+")
 
 _LONGEST_LABEL = 63
+_LONGEST_OPENING = 4
 
 # Alike in an address bar, though Unicode's table does not pair them with ASCII.
 _NEARLY_ALIKE = str.maketrans("вкмнптшщчьъԋβεκμτχωþðĸᴀʙᴅᴇɢʜᴊᴋʟᴍɴᴘʀᴛ", "bkmhntwwybbhbekutxwpdkabdeghjklmnprt")
@@ -78,31 +78,38 @@ class KnownDomains:
             self._by_words.setdefault(_SEPARATOR.sub(".", skeleton(to_unicode(original.site))), original)
             for variant in _omissions(original.name):
                 self._by_omission.setdefault(variant, []).append(original)
+        self._opening = min(_LONGEST_OPENING, min(map(len, self._by_skeleton), default=_LONGEST_OPENING))
+        self._by_opening: dict[str, list[str]] = {}
+        for name in self._by_skeleton:
+            self._by_opening.setdefault(name[: self._opening], []).append(name)
         self._lures = frozenset(map(skeleton, LURES))
         self._longest = max(map(len, self._by_words), default=0)
 
     def __contains__(self, site: str) -> bool:
         return site in self._sites
 
-    def may_be_forged_by(self, host: str) -> bool:
-        """Rule out most hosts quickly: a forgery has letters beyond ASCII, or the skeleton of a known name."""
+    def may_be_named_in(self, host: str) -> bool:
+        """Rule out most hosts quickly: they are ASCII, and have the skeleton of no known name in them."""
         if "xn--" in host or not host.isascii() or len(host) > LONGEST_DOMAIN:
             return True
-        return self._any_name.search(skeleton(host).replace(".", "").replace("-", "").replace("_", "")) is not None
-
-    @cached_property
-    def _any_name(self) -> re.Pattern[str]:
-        return re.compile("|".join(map(re.escape, self._by_skeleton)))
+        letters = skeleton(host).replace(".", "").replace("-", "").replace("_", "")
+        return _has_any(letters, self._by_opening, self._opening)
 
     def forged_by(self, host: str) -> Imitation | None:
         """Find a sure imitation: a homoglyph, the whole domain in front of another, or a lure."""
+        if not self.may_be_named_in(host):
+            return None
         parts = _split(host)
         return self._homoglyph(parts) or self._embedding(parts) or self._lure(parts)
 
     def resembled_by(self, host: str) -> Imitation | None:
         """Find a resemblance that may be chance. It is therefore only tried against the user's trusted domains."""
         parts = _split(host)
-        return self._same_name(parts) or self._typo(parts) or self._extra_words(parts)
+        return (
+            self._same_name(parts)
+            or self._typo(parts)
+            or (self._extra_words(parts) if self.may_be_named_in(host) else None)
+        )
 
     def _homoglyph(self, host: _Host) -> Imitation | None:
         original = self._by_skeleton.get(_SEPARATOR.sub("", skeleton(host.name)))
@@ -165,6 +172,15 @@ class KnownDomains:
                 yield run
 
 
+def _has_any(text: str, by_opening: dict[str, list[str]], size: int) -> bool:
+    """Tell whether a text holds any of the names, which are filed under their first `size` letters."""
+    for at in range(len(text) - size + 1):
+        names = by_opening.get(text[at : at + size])
+        if names is not None and text.startswith(tuple(names), at):
+            return True
+    return False
+
+
 def _swaps_among(host: _Host, original: _Host) -> str:
     """Like `_swaps`, for the word of a host that passes for the original's name."""
     twins = (word for word in _SEPARATOR.split(host.letters) if skeleton(word) == skeleton(original.name))
@@ -186,7 +202,7 @@ def _swaps(name: str, original: str) -> str:
 
 def _omissions(name: str) -> list[str]:
     """Return a name, whole and less each letter. Two names one edit apart share one of these."""
-    return [name, *(name[:at] + name[at + 1 :] for at in range(len(name)))]
+    return [name] + [name[:at] + name[at + 1 :] for at in range(len(name))]
 
 
 def _is_typo(name: str, original: str) -> bool:
@@ -216,7 +232,7 @@ def display_host(host: str) -> str:
 def skeleton(name: str) -> str:
     """Return what is equal for two Unicode names that look alike."""
     if not name.isascii():
-        bare = "".join(c for c in unicodedata.normalize("NFD", name) if unicodedata.category(c) not in ("Mn", "Cf"))
+        bare = "".join([c for c in unicodedata.normalize("NFD", name) if unicodedata.category(c) not in ("Mn", "Cf")])
         name = bare.translate(_confusables()).translate(_NEARLY_ALIKE)
     for written, seen in _ASCII_ALIKE:
         name = name.replace(written, seen)

@@ -45,7 +45,7 @@ class UserLists:
 
     def imitation_by(self, host: str) -> Imitation | None:
         """Tell which trusted domain or brand a host imitates."""
-        return self._imitation_by(host) if self.trusted or _BRANDS.may_be_forged_by(host) else None
+        return self._imitation_by(host) if self.trusted or _BRANDS.may_be_named_in(host) else None
 
     def _find_imitation(self, host: str) -> Imitation | None:
         site = site_of(host)

@@ -1,6 +1,6 @@
 cimport cython
 
-from linksift.auditing.targets cimport address_of, domain_in
+from linksift.auditing.targets cimport address_of
 from linksift.urls.domains cimport listed
 from linksift.urls.parts cimport host_of
 from linksift.urls.wrappers cimport may_be_wrapped

@@ -10,7 +10,7 @@ from linksift.auditing.finding import Code
 from linksift.auditing.known_hosts import SHORTENERS
 from linksift.auditing.link_text import may_show_address
 from linksift.auditing.rules import HTTP_IN_BASE64, USERINFO, UserLists, is_written_out
-from linksift.auditing.targets import address_of, domain_in
+from linksift.auditing.targets import address_of
 from linksift.auditing.traps import TRAP_ELEMENTS, TRAP_KINDS
 from linksift.formats.disguises import may_name_disguise
 from linksift.model.kind import Kind
@@ -62,7 +62,7 @@ class Screen:
             return False
         host = host_of(address)
         if host not in self._plain_hosts:
-            if not self._is_plain_host(domain_in(address)):
+            if not self._is_plain_host(host.lower().removesuffix(".")):
                 return False
             if len(self._plain_hosts) >= MOST_HOSTS:
                 self._plain_hosts.clear()

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any
 
@@ -26,6 +27,8 @@ _UNSEEN_COLOUR = re.compile(r"transparent|#[0-9a-f]{6}00|#[0-9a-f]{3}0|(?:rgb|hs
 _WHITE = re.compile(r"white|#fff|#ffffff|rgb\(\s*255\W+255\W+255\s*\)")
 _RELATIVE = re.compile(r"[\d.]+(?:%|e[mx])|inherit|larger|smaller")
 _EVERY_SCREEN = re.compile(r"\s*(?:only )?(?:screen|all)\s*")
+# Any letter may be written as an escape.
+_MAY_OVERRIDE = re.compile(r"override|\\(?:[oirv]|0000[4-7]|0*[4-7][0-9a-f](?![0-9a-f]))", re.IGNORECASE)
 _UNSHOWN = ("title", "template", "noembed", "noframes", "datalist", "rp")
 _DEEPEST = 100
 
@@ -51,6 +54,9 @@ def _shown_texts(utf8: bytes) -> dict[tuple[str, str], list[str]]:
     tree = LexborHTMLParser(utf8.decode("utf-8", "replace"))
     # Only a text with a dot in it can show an address.
     anchors = [node for node in tree.css("a[href]") if re.search("[.。．]", node.text())]
+    # Reading the styles costs most, and a text in one piece is shown whole or not at all.
+    if anchors and not _may_turn(tree):
+        anchors = [node for node in anchors if _is_in_pieces(node)]
     styles = _styles(tree) if anchors else {}
     tree.strip_tags(["script", "style"])
     shown = defaultdict(list)
@@ -66,6 +72,16 @@ def _shown_texts(utf8: bytes) -> dict[tuple[str, str], list[str]]:
             if seen and seen.replace(" ", "") != whole:
                 shown[(node.attributes["href"] or "").strip(), whole].append(seen)
     return {key: list(dict.fromkeys(texts)) for key, texts in shown.items()}
+
+
+def _may_turn(tree: LexborHTMLParser) -> bool:
+    """Rule out a page in which nothing `_is_turned`."""
+    sheets = [node.text() for node in tree.css("style")] + [node.attributes["style"] for node in tree.css("[style]")]
+    return tree.css_first("bdo") is not None or any(_MAY_OVERRIDE.search(sheet or "") for sheet in sheets)
+
+
+def _is_in_pieces(anchor: LexborNode) -> bool:
+    return sum(node.is_text_node and bool(node.text().strip()) for node in anchor.traverse(include_text=True)) > 1
 
 
 def _ancestors(node: LexborNode) -> Iterator[LexborNode]:
@@ -86,14 +102,21 @@ def _styles(tree: LexborHTMLParser) -> dict[int, Style]:
                     declared[is_important, selector, name] = _specificity(selector), value
     styles: defaultdict[int, Style] = defaultdict(dict)
     inline = [(node.mem_id, _declarations(node.attributes["style"] or "")) for node in tree.css("[style]")]
+    matches = lru_cache(maxsize=1)(partial(_matches, tree))  # A rule's declarations follow one another.
     for wanted in (False, True):
         for (is_important, selector, name), (_, value) in sorted(declared.items(), key=lambda each: each[1][0]):
-            with suppress(SelectolaxError):
-                for node in tree.css(selector) if is_important == wanted else ():
-                    styles[node.mem_id][name] = value
+            for key in matches(selector) if is_important == wanted else ():
+                styles[key][name] = value
         for key, declarations in inline:
             styles[key].update((name, value) for is_important, name, value in declarations if is_important == wanted)
     return styles
+
+
+def _matches(tree: LexborHTMLParser, selector: str) -> list[int]:
+    try:
+        return [node.mem_id for node in tree.css(selector)]
+    except SelectolaxError:
+        return []
 
 
 def _rules(sheet: str) -> Iterator[tuple[str, Any]]:

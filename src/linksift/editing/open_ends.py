@@ -49,6 +49,10 @@ _BASE64 = lazy.pattern(r"\A[\w+/-]{20,}+={1,2}\Z")
 _WRAPPERS_OWN = lazy.pattern(
     r"(?<=&data=)\d\d\|[^&]*+(?=&)|__;[\w-]*+!![\w!-]*+\$\Z|___\.[A-Za-z0-9]{40,}\Z|;(?=_ylu=)|(?<=&)amp;", re.ASCII
 )
+_BEFORE_NAME = lazy.pattern(r"&(?=[\w.%-]+=)")
+_STRUCTURE = lazy.pattern("://|[?#]")
+# A wrapper may hold its target unencoded, and some paths have a colon before their last segment.
+_USUAL_MARK = lazy.pattern(r"(?i)https?:(?=//|%2F)|[:~@](?=[^?#]*/[^?#]*+\Z)")
 _AFTER_HOST = lazy.pattern(r"(?:[^/?#]*//)?[^/?#]*+")
 
 
@@ -89,12 +93,11 @@ def _is_named(url: str, parameter: Parameter) -> bool:
 def loses_text(old: str, new: str) -> bool:
     """Tell whether a URL has something in it that may be other text, and that the new one does not keep as it is."""
     rest = _WRAPPERS_OWN.sub("", _AFTER_HOST.sub("", old, count=1))
-    *pieces, last = re.split(r"&(?=[\w.%-]+=)", rest)
+    *pieces, last = _BEFORE_NAME.split(rest)
     for piece in pieces:
-        if not _INNER_VALUE.fullmatch(re.sub("://|[?#]", "", piece)) and piece.rpartition("=")[2] not in new:
+        if not _INNER_VALUE.fullmatch(_STRUCTURE.sub("", piece)) and piece.rpartition("=")[2] not in new:
             return True
-    # A wrapper may hold its target unencoded, and some paths have a colon before their last segment.
-    odd = _ODD_END.search(re.sub(r"(?i)https?:(?=//|%2F)|[:~@](?=[^?#]*/[^?#]*+\Z)", "", last))
+    odd = _ODD_END.search(_USUAL_MARK.sub("", last))
     if odd and not new.endswith(odd[0]):
         return True
     value = last.partition("=")[2] if "?" in rest else ""
@@ -106,9 +109,8 @@ def as_written_in_text(link: Link, url: str) -> str | None:
     """Return a new URL so that it is no syntax in the code or the row around a link; None if that cannot be done."""
     url = _SYNTAX.sub(lambda found: found[0] if found[0] in link.raw else quote(found[0]), url)
     before, after = _around(link)
-    gained = set(url) - set(link.raw)
-    is_shell = (link.source or "").endswith(("sh", ".bat", "Makefile", "Dockerfile")) or _SHELL_COMMAND.search(before)
-    if is_shell and not before.endswith(_QUOTES) and gained & set("&;()"):
+    gained = {mark for mark in "&;()%" if mark in url and mark not in link.raw}
+    if gained - {"%"} and not before.endswith(_QUOTES) and _is_in_shell(link, before):
         return None
     if "%" in gained and re.search(rb"%[sd(]", before + after.partition(b"\n")[0]):
         return None
@@ -117,6 +119,10 @@ def as_written_in_text(link: Link, url: str) -> str | None:
     return (
         None if goes_on(link) or written.startswith("<") or loses_text(link.raw, written.replace("&amp;", "&")) else url
     )
+
+
+def _is_in_shell(link: Link, before: bytes) -> bool:
+    return bool((link.source or "").endswith(("sh", ".bat", "Makefile", "Dockerfile")) or _SHELL_COMMAND.search(before))
 
 
 def may_be_built_on(link: Link) -> bool:

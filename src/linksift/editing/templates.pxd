@@ -4,13 +4,14 @@ from linksift.model.link cimport Link, info_of, span_of, text_of, whole_text
 from linksift.model.text cimport Excerpt, Text
 from linksift.native cimport search
 
-cdef int UNMARKED
+cdef int UNMARKED, HEX
 cdef bytes _CLASSES
 
 @cython.locals(is_plain=bint)
 cpdef bint is_template(Link link) except -1
-@cython.locals(data=bytes, has_mark=bint)
+@cython.locals(data=bytes, at=Py_ssize_t)
 cpdef bint _is_plain(str written) except -1
+cdef bint _is_plain_escape(bytes data, Py_ssize_t at) except -1
 @cython.locals(data=bytes, document=bytes, end=Py_ssize_t)
 cdef bint _is_cut(Link link) except -1
 cpdef bint has_marked_end(Link link) except -1

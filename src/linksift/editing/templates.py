@@ -14,8 +14,8 @@ _DATA = ("json", "jsonl", "xml")
 _NAMED_AS_URL = lazy.pattern(r"(?i)(?:ur[il]|href|src|link|loc|image|homepage|website)s?\W*+(?:\d++\])?$")
 _WITH_FULL_STOP = "https://example.com/a."
 _ENDS_PLAINLY = (b")", b" ", b"\n", b">")
-UNMARKED = 1
-_CLASSES = class_table({UNMARKED: LETTERS + DIGITS + b"/:.?&=-_+~,;"})
+UNMARKED, HEX = 1, 2
+_CLASSES = class_table({UNMARKED: LETTERS + DIGITS + b"/:.?&=-_+~,;", HEX: DIGITS + b"ABCDEFabcdef"})
 
 
 def is_template(link: Link) -> bool:
@@ -30,8 +30,20 @@ def _is_plain(written: str) -> bool:
     """Rule out the URLs that have none of the marks with which placeholders and variables are written."""
     data = written.encode("utf-8", "replace")
     size = len(data)
-    has_mark = search.skip(data, 0, size, _CLASSES, UNMARKED) < size
-    return not has_mark and search.find_pair(data, 0, size, ord("/"), ord(":"), ord(":")) == size
+    at = 0
+    while (at := search.skip(data, at, size, _CLASSES, UNMARKED)) < size:
+        if not _is_plain_escape(data, at):
+            return False
+        at += len(b"%20")
+    return search.find_pair(data, 0, size, ord("/"), ord(":"), ord(":")) == size
+
+
+def _is_plain_escape(data: bytes, at: int) -> bool:
+    """`%7B` is a brace, and `%02d` a format field."""
+    end = at + len(b"%20")
+    if data[at] != ord("%") or search.skip(data, at + 1, end, _CLASSES, HEX) < end:
+        return False
+    return not (search.starts_with(data, at, end, b"%7b") or search.starts_with(data, at, end, b"%0"))
 
 
 def _is_cut(link: Link) -> bool:

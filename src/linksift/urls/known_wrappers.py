@@ -23,7 +23,7 @@ _CHARACTER = lazy.pattern(rb".[\x80-\xbf]*", re.DOTALL)
 def percent_decode(payload: str) -> str:
     """Undo one layer of percent-encoding. A byte that is not UTF-8 stays an escape."""
     text = unquote(payload, errors="surrogateescape")
-    return _STRAY_BYTE.sub(lambda stray: f"%{ord(stray[0]) & 0xFF:02X}", text)
+    return text if text.isascii() else _STRAY_BYTE.sub(lambda stray: f"%{ord(stray[0]) & 0xFF:02X}", text)
 
 
 def from_base64(payload: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from linksift import lazy
@@ -19,6 +20,7 @@ _DECODERS = {"percent": percent_decode, "base64": from_base64}
 # No port: whatever listens on another one is not the wrapper.
 _WEB_URL = lazy.pattern(r"https?://(?:[^/?#]*@)?(?P<host>[^/?#:]+)(?P<rest>(?P<path>/[^?#]*)\??(?P<query>[^#]*).*)")
 _PATH_ON_ANY_HOST = b"/CL0/"
+_path_pattern = lru_cache(maxsize=256)(re.compile)
 
 
 def _by_host() -> dict[str, list[Wrapper]]:
@@ -133,7 +135,7 @@ def _outer_layer(address: str, own: Sequence[Wrapper]) -> Layer | None:
 
 
 def _written_target(wrapper: Wrapper, parts: re.Match[str]) -> str:
-    found = re.fullmatch(wrapper.path, parts["path" if wrapper.parameters else "rest"])
+    found = _path_pattern(wrapper.path).fullmatch(parts["path" if wrapper.parameters else "rest"])
     if found is None:
         raise ValueError("not this wrapper's path")
     if wrapper.parameters:
