@@ -25,18 +25,22 @@ PAGES = 200
 EXPECTED = sorted(f"{name}-{number}" for name in "abc" for number in range(PAGES))
 
 
-@pytest.fixture(scope="module")
-def cluster():
+def loopback_cluster(workers):
     # Dask's defaults would listen beyond loopback.
-    with LocalCluster(
-        n_workers=2,
+    return LocalCluster(
+        n_workers=workers,
         threads_per_worker=1,
         host="127.0.0.1",
         protocol="tcp://",
         dashboard_address=None,
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         env={"no_proxy": "127.0.0.1"},
-    ) as cluster:
+    )
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with loopback_cluster(2) as cluster:
         processes = [psutil.Process(), *(psutil.Process(nanny.pid) for nanny in cluster.workers.values())]
         assert {each.laddr.ip for process in processes for each in process.net_connections()} == {"127.0.0.1"}
         yield cluster
@@ -167,3 +171,12 @@ def test_a_scheduler_that_does_not_answer(tmp_path, out):
         done = batch(tmp_path / "a.warc", "--out", out, "--scheduler", address, "--timeout", 0.2)
     assert done.exit_code == 2
     assert f"{address}: no Dask scheduler could be reached" in done.stderr
+
+
+def test_a_scheduler_that_goes_away(server, out):
+    with loopback_cluster(0) as cluster:
+        command = start_batch(server.add("/a.warc", page("a")), "--out", out, "--scheduler", cluster.scheduler_address)
+        wait_until(lambda: cluster.scheduler.tasks)
+        cluster.sync(cluster.scheduler.close)
+        said = command.communicate(timeout=PATIENCE)[1]
+    assert (command.returncode, "the cluster gave up the work" in said, "Traceback" in said) == (2, True, False)

@@ -98,8 +98,8 @@ def _expand(name: str, limits: Limits) -> Iterable[Input]:
 def _list_remote(url: str, limits: Limits) -> Iterator[Input]:
     filesystem, path = filesystem_of(url, limits)
     is_pattern = glob.has_magic(path)
-    # Not `isfile`, which says no also where the store is busy or refuses.
-    with suppress(Exception if is_pattern else FileNotFoundError):
+    # Not `isfile`, which says no also where the store is busy. One that may be listed can still refuse this.
+    with suppress(Exception if is_pattern else FileNotFoundError, PermissionError):
         if (details := filesystem.info(path))["type"] == "file":
             yield _remote(Source(url, SourceKind.URL), details)
             return

@@ -19,6 +19,7 @@ from linksift.net.patience import Patience
 from linksift.net.resuming import CHANGED
 from linksift.sources import Source, SourceKind, is_url, open_source
 from linksift.sources.locating import cause_of
+from linksift.urls.parts import without_credentials
 
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
@@ -154,7 +155,7 @@ def open_any(source: Source, limits: Limits) -> Iterator[BinaryIO]:
 
 def patiently(name: str, work: Callable[..., T], *arguments: Any) -> T:
     """Wait out a busy store as a busy web server. s3fs gives up within seconds, and a read that fails moves nothing."""
-    patience = Patience(name.partition("::")[0])
+    patience = Patience(without_credentials(name.partition("::")[0]))
     while True:
         try:
             return work(*arguments)

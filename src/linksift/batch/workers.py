@@ -1,5 +1,6 @@
 """Run groups of inputs on local processes or on a Dask cluster, and put what they write into the table."""
 
+import logging
 import pickle
 import time
 from collections import Counter
@@ -135,9 +136,23 @@ def dask_workers(address: str, timeout: float, on_pages: OnPages) -> Iterator[Wo
         client: Any = Client(address, timeout=timeout, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise SourceError(f"no Dask scheduler could be reached there ({error})", address) from None
-    with client:
+    with _without_tracebacks(logging.getLogger("distributed.client")), client:
         client.subscribe_topic(topic, lambda event: on_pages(event[1]))
         yield Workers(max(1, sum(client.nthreads().values())), run)
+
+
+@contextmanager
+def _without_tracebacks(logger: logging.Logger) -> Iterator[None]:
+    """Dask logs several when its scheduler goes away, which the run reports as an error of its own."""
+
+    def has_none(record: logging.LogRecord) -> bool:
+        return not record.exc_info
+
+    logger.addFilter(has_none)
+    try:
+        yield
+    finally:
+        logger.removeFilter(has_none)
 
 
 def _run_locally(task: Task, send: Send) -> None:
