@@ -31,6 +31,9 @@ def check_document(case, format):
     as_text = outcome(linksift, case.text, **options)
     check_spans(as_text["links"], len(case.text))
     check_places(as_text["links"], case.text)
+    if "error" not in as_text:
+        alone = [link.as_dict() for link in linksift.extract(case.text, **options)]
+        assert alone == as_text["links"], ("extract and parse differ", alone, as_text["links"])
 
     data, encoding = (case.text.encode(), "utf-8") if format == "rtf" else case.encoded(case.text)
     if not data.startswith((b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf", b"\0\0\xfe\xff")):

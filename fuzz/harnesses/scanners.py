@@ -1,9 +1,10 @@
-"""All the compiled code in one run, for the sanitizer."""
+"""All the compiled readers and detection in one run, for the sanitizer."""
 
+from fuzz import twin
 from fuzz.harnesses import resolver
-from fuzz.invariants import check_document
+from fuzz.invariants import check_document, outcome
 
-INPUTS = ("html", "css", "text", "urls")
+INPUTS = ("html", "css", "text", "urls", "xml", "json", "markdown")
 
 
 def check(case):
@@ -12,3 +13,4 @@ def check(case):
         resolver.check(case)
     else:
         check_document(case, format)
+        twin.agreed(lambda library: outcome(library, case.data, **case.options))
