@@ -16,7 +16,7 @@ from tests.checking.helpers import write_files
 from tests.conftest import ROOT
 from tests.net.servers import Server, no_proxies, page, reply  # noqa: F401
 
-ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+ACTION = yaml.safe_load((ROOT / "action.yml").read_text("utf-8"))
 STEPS = ACTION["runs"]["steps"]
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="on Windows the workflow's own job runs the Action")

@@ -222,7 +222,7 @@ def test_random_urls():
 def test_real_pages(shared, turn):
     """Each page is read with the default arguments, and with two other sets."""
     folder = shared / "corpus" / "pages"
-    for number, line in enumerate((folder / "index.tsv").read_text().splitlines()[1:]):
+    for number, line in enumerate((folder / "index.tsv").read_text("utf-8").splitlines()[1:]):
         name, address = line.split("\t")
         response = HtmlResponse(address or PAGE, body=gzip.decompress((folder / name).read_bytes()))
         assert_same(response, **ARGUMENTS[turn and (number + 6 * turn) % len(ARGUMENTS)])

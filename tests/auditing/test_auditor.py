@@ -193,9 +193,10 @@ def test_no_link_raises(start, url, text):
     audit([Link(start + url, text=text)], trusted="paypal.com", blocked="com")
 
 
-def test_fewer_than_one_real_link_in_a_thousand_warns(shared):
+def test_real_pages_give_no_warning(shared):
     folder = shared / "corpus/pages"
     links = []
     for row in list(csv.DictReader((folder / "index.tsv").read_text("utf-8").splitlines(), dialect="excel-tab"))[::4]:
         links += linksift.extract(gzip.decompress((folder / row["file"]).read_bytes()), base=row["page_url"])
-    assert sum(finding.severity == "warning" for finding in audit(links)) < len(links) / 1000
+    assert links
+    assert [finding for finding in audit(links) if finding.severity == "warning"] == []

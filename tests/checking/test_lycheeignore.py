@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from tests.net.servers import Server, no_proxies, redirect  # noqa: F401
 
 EXCLUDED = "excluded by .lycheeignore"
 PATHS = ["Tea", "tea", "teapot", "a-b", "a]b", "42", "x.pdf#p", "caf%C3%A9", "aa?q=z"]
+LYCHEE = shutil.which("lychee", path=sysconfig.get_path("scripts"))
 HOME = "http://127.0.0.1/"
 # Each pattern, and the paths in whose URL it is found.
 PATTERNS = {
@@ -64,14 +66,14 @@ def test_rusts_syntax(pattern, paths):
     assert [path for path in PATHS if compile_rust(pattern).search(HOME + path)] == paths.split()
 
 
-@pytest.mark.skipif(not shutil.which("lychee"), reason="lychee is not installed; the bench extra has it")
+@pytest.mark.skipif(not LYCHEE, reason="lychee is not installed; the test extra has it")
 @pytest.mark.parametrize("pattern", [*PATTERNS, r"^file:///.*/docs/gone\.md$", "^gone", "^/docs", "#top$", " tea"])
 def test_lychee_excludes_the_same(pattern):
     links = [*(HOME + path for path in PATHS), "gone.md", "gone.md#top"]
     page = "".join(f'<a href="{link}">a</a>' for link in links)
     write_files(".", {".lycheeignore": f"# Ours\n\n{pattern}\r\n", "docs/a.html": page})
     # With --dump it requests nothing.
-    kept = subprocess.run(["lychee", "--dump", "docs/a.html"], capture_output=True, text=True, check=True).stdout
+    kept = subprocess.run([LYCHEE, "--dump", "docs/a.html"], capture_output=True, text=True, check=True).stdout
     records = json.loads(check("docs", "--offline", "--to", "json").stdout)
     assert {record["url"] for record in records if record["reason"] != EXCLUDED} == set(kept.split())
 

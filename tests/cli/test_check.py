@@ -258,6 +258,7 @@ def test_baseline(site, docs, tmp_path, monkeypatch):
         "version": 1,
         "links": {"docs/missing.md": "dead", site.url("/gone"): "dead", site.url("/shy"): "unsure"},
     }
+    monkeypatch.chdir(tmp_path)  # Windows does not rename a folder that is in use.
     monkeypatch.chdir((tmp_path / "project").rename(tmp_path / "moved"))
     result = check(f"{arguments} --strict")
     assert (result.exit_code, "3 in the baseline" in result.stdout, "/gone" in result.stdout) == (0, True, False)
@@ -314,7 +315,7 @@ def test_wrong_usage(flags):
 
 def test_the_pre_commit_hooks_run():
     write_files(".", {"a.md": "[x](missing.md)"})
-    lines = (ROOT / ".pre-commit-hooks.yaml").read_text().splitlines()
+    lines = (ROOT / ".pre-commit-hooks.yaml").read_text("utf-8").splitlines()
     entries = [line.partition("entry: linksift check")[2] for line in lines if "entry:" in line]
     assert [check(f"{entry} a.md").exit_code for entry in entries] == [1, 1]
 

@@ -1,5 +1,4 @@
 import os
-import stat
 
 import pytest
 
@@ -7,13 +6,22 @@ from linksift import SourceError, clean_sources
 from linksift.editing.files import write_atomically
 
 
-def test_keeps_the_mode_and_a_symbolic_link(tmp_path):
-    file, link = tmp_path / "file", tmp_path / "link"
+def test_keeps_the_mode(tmp_path):
+    file = tmp_path / "file"
     file.write_bytes(b"old")
     file.chmod(0o751)
+    mode = file.stat().st_mode  # Windows and some file systems keep only a part of it.
+    write_atomically(file, b"new")
+    assert (file.read_bytes(), file.stat().st_mode) == (b"new", mode)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="on Windows it takes a privilege to make a symbolic link")
+def test_keeps_a_symbolic_link(tmp_path):
+    file, link = tmp_path / "file", tmp_path / "link"
+    file.write_bytes(b"old")
     link.symlink_to(file)
     write_atomically(link, b"new")
-    assert (file.read_bytes(), stat.S_IMODE(file.stat().st_mode), link.is_symlink()) == (b"new", 0o751, True)
+    assert (file.read_bytes(), link.is_symlink()) == (b"new", True)
     assert sorted(tmp_path.iterdir()) == [file, link]
 
 

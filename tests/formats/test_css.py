@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linksift import extract, parse
+from tests.deviations import deviations
 
 
 def raws(sheet):
@@ -86,13 +87,37 @@ def test_component_value_suite(shared):
         assert raws(sheet) == [url for url in expected_urls(values) if url.strip()], sheet
 
 
-def test_encoding_suite(shared):
+NOT_UTF8 = "where the suite falls back on UTF-8, linksift looks at the bytes, and these are not UTF-8"
+NO_PAGE = "where the suite falls back on the referring page, linksift has none, and looks at the bytes"
+# A sheet, and the encoding of the page that refers to it.
+ENCODING_DEVIATIONS = {
+    ("@\0é\0", None): NOT_UTF8,
+    ("@é", None): NOT_UTF8,
+    ('@Charset "ISO-8859-5"; @é', None): NOT_UTF8,
+    ('@charset  "ISO-8859-5"; @é', None): NOT_UTF8,
+    ("@charset 'ISO-8859-5'; @é", None): NOT_UTF8,
+    ('@charset "ISO-8859-5" ; @é', None): NOT_UTF8,
+    ('@charset "UTF-16LE";@é'.encode("utf-16le").decode("latin-1"), None): NOT_UTF8,
+    ("@é", "ISO-8859-2"): NO_PAGE,
+    ("@é", "ISO-8859-5"): NO_PAGE,
+    ('@charset "kamoulox"; @é', "ISO-8859-2"): NO_PAGE,
+}
+
+
+def encoding_cases(shared):
+    """Yield the sheet with its page's encoding, the encoding that the server names, and the right one."""
     for case, (_, encoding) in suite(shared, "stylesheet_bytes.json"):
-        data = case["css_bytes"].encode("latin-1")
-        # Where the suite falls back on the referring page or on UTF-8, linksift looks at the bytes.
-        if encoding in ("utf-8", (case.get("environment_encoding") or "").lower()) and not data.startswith(
-            b"\xef\xbb\xbf"
-        ):
-            continue
-        label = case.get("protocol_encoding")
-        assert parse(data, format="css", encoding=None if label == "kamoulox" else label).encoding == encoding, case
+        label = None if case.get("protocol_encoding") == "kamoulox" else case.get("protocol_encoding")
+        yield (case["css_bytes"], case.get("environment_encoding")), label, encoding
+
+
+def test_encoding_suite(shared):
+    for case, label, encoding in encoding_cases(shared):
+        if label or case not in ENCODING_DEVIATIONS:
+            assert parse(case[0].encode("latin-1"), format="css", encoding=label).encoding == encoding, case
+
+
+@pytest.mark.parametrize(("sheet", "of_page"), deviations(ENCODING_DEVIATIONS))
+def test_a_deviation_from_the_encoding_suite(shared, sheet, of_page):
+    (encoding,) = (right for case, label, right in encoding_cases(shared) if case == (sheet, of_page) and not label)
+    assert parse(sheet.encode("latin-1"), format="css").encoding == encoding

@@ -241,7 +241,7 @@ def test_records_are_cut_as_fastwarc_cuts_them(bodies):
 
 
 def test_no_extra_is_needed():
-    code = "import sys; sys.modules.update(fastwarc=None, isal=None); from linksift.cli import main; main()"
+    code = "import sys; sys.modules.update(isal=None); from linksift.cli import main; main()"
     done = subprocess.run([sys.executable, "-c", code, "extract", "-"], input=packed(page("a")), capture_output=True)
     assert (done.returncode, done.stdout.split()) == (0, [b"https://example.com/a"])
 

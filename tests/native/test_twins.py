@@ -17,7 +17,7 @@ from linksift.native.classes import LETTERS, NON_ASCII, class_table
 
 NATIVE = Path(__file__).parents[2] / "src" / "linksift" / "native"
 DECLARATION = re.compile(r'(\w+) (\w+) "(ls_\w+)" \((.*?)\)', re.DOTALL)
-PRIMITIVES = {found[2]: found for found in DECLARATION.finditer((NATIVE / "search.pxd").read_text())}
+PRIMITIVES = {found[2]: found for found in DECLARATION.finditer((NATIVE / "search.pxd").read_text("utf-8"))}
 
 # For each of Cython's types: its C type, and its letter for parsing and building values.
 C_TYPES = {
@@ -149,4 +149,4 @@ def test_append_adds_what_its_twin_adds(probe):
 
 
 def test_no_declaration_is_overlooked():
-    assert len(PRIMITIVES) == (NATIVE / "search.pxd").read_text().count('"ls_') > 0
+    assert len(PRIMITIVES) == (NATIVE / "search.pxd").read_text("utf-8").count('"ls_') > 0

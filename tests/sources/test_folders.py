@@ -63,6 +63,7 @@ def test_a_maildir_gives_its_messages_and_those_of_its_dot_folders(tmp_path):
     ]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows allows no colon in a name")
 def test_a_maildir_that_lost_its_empty_folders_in_a_copy(tmp_path):
     make_tree(tmp_path, empty("cur/1.host:2,S .Sent/cur/2.host:2,S .Drafts/new/3.host"))
     assert walked(tmp_path) == [".Drafts/new/3.host", ".Sent/cur/2.host:2,S", "cur/1.host:2,S"]

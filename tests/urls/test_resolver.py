@@ -85,7 +85,7 @@ def test_a_base_need_not_be_in_final_form():
 def test_web_platform_tests(shared):
     rows = json.loads((shared / "conformance/wpt-url/urltestdata.json").read_text("utf-8"))
     for row in rows:
-        if isinstance(row, dict) and row["input"].isprintable():
+        if isinstance(row, dict):
             assert parse_url(row["input"], row["base"]) == row.get("href"), row
 
 

@@ -10,6 +10,7 @@ from linksift.formats.html import references
 from linksift.formats.html.charset import declared_encoding
 from linksift.formats.html.tokenizer import Tokenizer
 from linksift.native import search
+from tests.deviations import deviations
 
 OPENERS = {"RCDATA state": "title", "RAWTEXT state": "xmp", "Script data state": "script"}
 
@@ -114,15 +115,35 @@ def test_tokenizer_suite(shared):
     assert count > 6500
 
 
-@pytest.mark.parametrize("name", ["tests1.dat", "tests2.dat", "test-yahoo-jp.dat"])
-def test_encoding_suite(shared, name):
+IN_RAW_TEXT = "the standard's prescan sees a <meta> in raw text; Chromium and linksift do not"
+ENCODING_DEVIATIONS = {
+    b"""<script>document.write('<meta charset="iso8859-2">')</script>""": IN_RAW_TEXT,
+    b'<script type="text/plain"><meta charset="iso8859-2"></script>': IN_RAW_TEXT,
+    b'<style type="text/plain"><meta charset="iso8859-2"></style>': IN_RAW_TEXT,
+}
+
+
+def encoding_cases(shared, name):
     cases = (shared / "conformance/html5lib-tests/encoding" / name).read_bytes().split(b"#data\n")[1:]
     assert cases
-    for case in cases:
-        page, _, expected = case.partition(b"\n#encoding\n")
-        if re.search(rb"<(script|style|title)[^<]*<meta", page):
-            continue  # The standard's prescan sees a <meta> in raw text; Chromium and linksift do not.
-        label = "utf-8" if page.startswith(b"\xef\xbb\xbf") else declared_encoding(page)
-        # The suite's default is windows-1252, and a <meta> that says UTF-16 means UTF-8.
-        found = re.sub("utf-16.e", "utf-8", encoding_named(label or "windows-1252"))
-        assert found == encoding_named(expected.decode().strip()), page
+    pairs = (case.split(b"\n#encoding\n") for case in cases)
+    return [(page, encoding_named(label.decode().strip())) for page, label in pairs]
+
+
+def encoding_of(page):
+    label = "utf-8" if page.startswith(b"\xef\xbb\xbf") else declared_encoding(page)
+    # The suite's default is windows-1252, and a <meta> that says UTF-16 means UTF-8.
+    return re.sub("utf-16.e", "utf-8", encoding_named(label or "windows-1252"))
+
+
+@pytest.mark.parametrize("name", ["tests1.dat", "tests2.dat", "test-yahoo-jp.dat"])
+def test_encoding_suite(shared, name):
+    for page, expected in encoding_cases(shared, name):
+        if page.removeprefix(b"<!DOCTYPE HTML>\n") not in ENCODING_DEVIATIONS:
+            assert encoding_of(page) == expected, page
+
+
+@pytest.mark.parametrize("markup", deviations(ENCODING_DEVIATIONS))
+def test_a_deviation_from_the_encoding_suite(shared, markup):
+    page = b"<!DOCTYPE HTML>\n" + markup
+    assert encoding_of(page) == dict(encoding_cases(shared, "tests1.dat"))[page]

@@ -7,13 +7,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 import linksift
+from tests.deviations import deviations
 
-# The examples where linksift differs on purpose: its links, and markdown-it's.
-DIFFERENCES = {
-    # A bare link in Markdown needs a scheme or `www.`, unless `bare_domains="all"`.
-    "foo@bar.example.com\n": ([], ["foo@bar.example.com"]),
-    # To a browser, `src` on an unknown element is no URL.
-    'Foo <responsive-image src="foo.jpg" />\n': ([], ["foo.jpg"]),
+DEVIATIONS = {
+    "foo@bar.example.com\n": 'a bare link in Markdown needs a scheme or `www.`, unless `bare_domains="all"`',
+    'Foo <responsive-image src="foo.jpg" />\n': "to a browser, `src` on an unknown element is no URL",
 }
 
 
@@ -21,6 +19,10 @@ def examples(shared, name):
     spec = (shared / "conformance" / name / "spec.txt").read_text("utf-8")
     found = re.findall(r"^`{32} example.*\n((?:.*\n)*?)\.\n", spec, re.MULTILINE)
     return [example.replace("→", "\t") for example in found]
+
+
+def raws(example):
+    return sorted(link.raw for link in linksift.extract(example, format="markdown"))
 
 
 def oracle():
@@ -59,12 +61,12 @@ def test_links_agree_with_markdown_it(shared, name):
     parser = oracle()
     cases = examples(shared, name)
     assert len(cases) > 600
-    disagreements = {}
-    for example in cases:
-        found = sorted(link.raw for link in linksift.extract(example, format="markdown"))
-        if found != (expected := expected_links(parser, example)):
-            disagreements[example] = (found, expected)
-    assert disagreements == DIFFERENCES
+    assert [case for case in cases if case not in DEVIATIONS and raws(case) != expected_links(parser, case)] == []
+
+
+@pytest.mark.parametrize("example", deviations(DEVIATIONS))
+def test_a_deviation_from_markdown_it(example):
+    assert raws(example) == expected_links(oracle(), example)
 
 
 @pytest.mark.parametrize("name", ["commonmark", "gfm"])

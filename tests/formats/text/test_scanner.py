@@ -8,6 +8,7 @@ import linksift
 from linksift.formats.context import ReadContext
 from linksift.formats.options import DEFAULT_OPTIONS
 from linksift.formats.text import links_in
+from tests.deviations import deviations
 from tests.formats.text.marks import cases, check, urls
 
 SCHEMES = r"""
@@ -106,19 +107,44 @@ def test_invalid_bytes_beside_a_link():
     ]
 
 
-@pytest.mark.parametrize(("bare_domains", "allowed"), [("all", 2), ("likely", 8)])
-def test_public_suites(shared, bare_domains, allowed):
+NO_TLD = "a host with no scheme needs a real top-level domain, also after two slashes"
+LIKE_CODE = "with no path and no prose around it, so short a name is more likely an attribute in code"
+# Where linksift differs from the suites on purpose: the setting of `bare_domains`, how the text begins, and why.
+DEVIATIONS = {
+    ("all", "//localhost"): NO_TLD,
+    ("all", "//test.123"): NO_TLD,
+    ("likely", "//localhost"): NO_TLD,
+    ("likely", "//test.123"): NO_TLD,
+    ("likely", "a.ws"): LIKE_CODE,
+    ("likely", "twitter.jp日本語it.so"): LIKE_CODE,
+    ("likely", "http://twitter.com\nhttp://example.com\n"): LIKE_CODE,
+    ("likely", "Lorem ipsum 普遍适用测试。我爱你 dolor"): "an ideographic full stop more likely ends a sentence",
+}
+
+
+@pytest.fixture(scope="module")
+def suites(shared):
+    """The links of each text. On a disputed one the suites contradict each other, or follow one site's rules."""
     rows = map(json.loads, (shared / "conformance/text-cases.jsonl").read_bytes().splitlines())
-    wrong = [
-        row["text"]
-        for row in rows
-        if "disputed" not in row
-        and [link.raw for link in linksift.extract(row["text"], format="text", bare_domains=bare_domains)]
-        != row["expected"]
-    ]
-    # A host with no scheme needs a real top-level domain, also after two slashes.
-    assert {"//localhost", "//test.123"} <= set(wrong)
-    assert len(wrong) <= allowed, wrong
+    return [(row["text"], row["expected"]) for row in rows if "disputed" not in row]
+
+
+def raws(text, bare_domains):
+    return [link.raw for link in linksift.extract(text, format="text", bare_domains=bare_domains)]
+
+
+@pytest.mark.parametrize("bare_domains", ["all", "likely"])
+def test_public_suites(suites, bare_domains):
+    known = tuple(start for setting, start in DEVIATIONS if setting == bare_domains)
+    cases = [(text, expected) for text, expected in suites if not text.startswith(known)]
+    assert len(cases) == len(suites) - len(known)
+    assert [text for text, expected in cases if raws(text, bare_domains) != expected] == []
+
+
+@pytest.mark.parametrize(("bare_domains", "start"), deviations(DEVIATIONS))
+def test_a_deviation_from_the_public_suites(suites, bare_domains, start):
+    ((text, expected),) = (case for case in suites if case[0].startswith(start))
+    assert raws(text, bare_domains) == expected
 
 
 PARTS = [
