@@ -3,7 +3,7 @@ BIN := .venv/bin
 COMPILED := $(shell find src -name '*.pxd')
 COMPILER_INPUT := setup.py $(COMPILED) $(wildcard $(COMPILED:.pxd=.py) src/linksift/native/*.h)
 
-.PHONY: demo test test-generators test-uncompiled lint bench clean
+.PHONY: demo test test-generators test-uncompiled test-wheel test-lowest test-git test-sdist lint bench clean
 
 demo: .venv/built
 	$(BIN)/linksift examples/page.html --base https://tea.example.com/guides/sencha --to table
@@ -24,6 +24,13 @@ test-uncompiled: .venv/built .venv/with-test
 	PYTHONPATH=build/uncompiled $(BIN)/linksift --version | grep 'not compiled'
 	PYTHONPATH=build/uncompiled $(BIN)/pytest tests/native tests/model tests/urls tests/formats
 
+# Each installs linksift for $(PYTHON) outside the checkout, and tests it there. The tool says how.
+test-wheel test-lowest: $(BIN)/uv
+	$(BIN)/python tools/try_install.py $(@:test-%=%) $(PYTHON)
+
+test-git test-sdist: $(BIN)/uv .venv/built .venv/with-test
+	$(BIN)/python tools/try_install.py $(@:test-%=%) $(PYTHON)
+
 lint: .venv/built .venv/with-test .venv/with-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -39,6 +46,9 @@ clean:
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+
+$(BIN)/uv: | $(BIN)/python
+	$(BIN)/pip install --quiet uv
 
 .venv/built: pyproject.toml $(COMPILER_INPUT) | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .

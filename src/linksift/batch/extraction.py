@@ -103,7 +103,8 @@ def _write_graph(table: str, graph: str) -> None:
 def require_extra(*, cluster: bool = False) -> None:
     """Say how to install the libraries that are missing, without taking the time to load them."""
     needs = [("warc", "writing Parquet", "fsspec"), ("warc", "writing Parquet", "pyarrow")]
-    for extra, purpose, library in [*needs, ("cluster", "--scheduler", "distributed")] if cluster else needs:
+    # The cluster extra comes first because it brings the other.
+    for extra, purpose, library in [("cluster", "--scheduler", "distributed"), *needs] if cluster else needs:
         with importing(extra, purpose):
             if find_spec(library) is None:
                 raise ImportError(f"No module named {library!r}")
