@@ -85,3 +85,38 @@ def test_requests_keep_the_longer_delay(rule, delay):
 def test_a_429_is_waited_out():
     with serving(reply(404), **{"/a.pdf": [reply(429, headers={"Retry-After": "0.1"}), page("")]}) as site:
         assert crawled(site, retries=1)["/a.pdf"].status == "ok"
+
+
+@pytest.mark.parametrize("record", ["Content-Signal: search=yes", "Sitemap: /sitemap.xml", "Crawl-delay: 0", "Host: a"])
+def test_another_record_does_not_end_a_list_of_agents(record):
+    with serving(reply(200, RULES.replace("*\n", f"*\n{record}\nUser-agent: teabot\n", 1))) as site:
+        assert list(crawled(site)) == ALLOWED
+
+
+def test_a_delay_holds_only_for_the_agents_above_it(caplog):
+    with serving(reply(200, f"User-agent: teabot\nCrawl-delay: 0.2\n{RULES}")) as site:
+        assert list(crawled(site)) == ALLOWED
+    assert "between requests" not in caplog.text
+
+
+@pytest.mark.parametrize("word", ["disallow", "Dissallow", "dissalow", "disalow", "diasllow", "disallaw"])
+def test_misspelt_rules_count(word):
+    with serving(reply(200, RULES.replace("Disallow", word))) as site:
+        assert list(crawled(site)) == ALLOWED
+
+
+@pytest.mark.parametrize("character", ["\f", "\x85", "\u2028"])
+def test_a_comment_runs_to_the_end_of_its_line(character):
+    with serving(reply(200, f"{RULES}# once{character}Disallow: /")) as site:
+        assert list(crawled(site)) == ALLOWED
+
+
+def test_a_character_that_the_size_limit_cuts_does_not_change_the_encoding():
+    with serving(reply(200, f"{RULES}#".encode().ljust(ROBOTS_SIZE - 1) + "é".encode())) as site:
+        assert list(crawled(site)) == ALLOWED
+
+
+@pytest.mark.parametrize(("rule", "path"), [("/*?", "/a?b"), ("/*&b=", "/a?a&b=1"), ("/*filter[", "/a?filter%5Bx")])
+def test_rules_for_queries(rule, path):
+    with serving(reply(200, f"User-agent: *\nDisallow: {rule}"), **{"/": linking(path, "/a")}) as site:
+        assert list(crawled(site)) == ["/", "/a"]

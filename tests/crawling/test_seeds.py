@@ -1,7 +1,9 @@
 import gzip
 
-from tests.crawling.helpers import crawled, linking
-from tests.net.servers import Server, no_proxies, page, reply  # noqa: F401
+import pytest
+
+from tests.crawling.helpers import asked, crawled, linking
+from tests.net.servers import Server, no_proxies, page, redirect, reply  # noqa: F401
 
 
 def sitemap(urls, root="urlset", entry="url"):
@@ -48,3 +50,60 @@ def test_a_page_in_place_of_a_sitemap_gives_nothing(caplog):
     with Server({"/": page(""), "/sitemap.xml": page("<html><a href=/x>Not found</a>")}) as site:
         assert list(crawled(site)) == ["/"]
     assert caplog.text == ""
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n\r\n"), ("utf-16", " \r")])
+def test_each_line_of_a_text_sitemap_is_a_whole_url(pack, encoding, end):
+    paths = ["/Inc.", "/Yahoo!", "/a,b", "/a;b", "/a'", "/a)"]
+    with Server({"*": page("")}) as site:
+        site.routes["/sitemap.xml"] = reply(200, pack(end.join(map(site.url, paths)).encode(encoding)))
+        assert list(crawled(site)) == ["/", *paths]
+
+
+def test_prose_is_no_sitemap():
+    with Server({"*": page("")}) as site:
+        site.routes["/sitemap.xml"] = reply(200, f"Not found. See {site.url('/help')}")
+        assert list(crawled(site)) == ["/"]
+
+
+def test_a_sitemap_that_breaks_off_is_named(caplog):
+    with Server({"*": page("")}) as site:
+        site.routes["/sitemap.xml"] = reply(200, sitemap([site.url("/a"), site.url("/b")])[:-30])
+        assert list(crawled(site)) == ["/", "/a"]
+    assert "sitemap.xml: the sitemap was read only in part: the XML is truncated" in caplog.text
+
+
+def test_a_feed_lists_only_its_entries():
+    links = "".join(f'<link rel="{rel}" href="/{rel}"/>' for rel in ("alternate", "replies", "related", "edit"))
+    feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><entry>{links}</entry><entry><link href="/b"/></entry></feed>'
+    with Server({"/sitemap.xml": reply(200, feed), "*": page("")}) as site:
+        assert list(crawled(site)) == ["/", "/alternate", "/b"]
+
+
+LOG_OUTS = ["/docs/sign-out/", "/logout", "/docs/logout?session=1", "/docs/logout;s=1"]
+
+
+def with_log_outs(site, **headers):
+    site.routes = {
+        "/": page("".join(f'<a href="{path}">a</a>' for path in [*LOG_OUTS, "/docs/log-out/"]), headers=headers),
+        "/sitemap.xml": reply(200, sitemap(map(site.url, [*LOG_OUTS, "/docs/v1/logout"]))),
+        "/docs/v1/logout": redirect("/logout"),
+        "/docs/sign-out/": page(""),
+    }
+    return site
+
+
+def test_a_listed_page_of_a_manual_is_no_log_out_link():
+    with Server() as site:
+        assert crawled(with_log_outs(site))["/docs/sign-out/"].status == "ok"
+    assert sorted(asked(site)) == ["/", "/docs/sign-out/", "/docs/v1/logout"]
+
+
+@pytest.mark.parametrize("session", ["set", "header", "file"])
+def test_it_is_not_asked_for_where_there_may_be_a_session(session, tmp_path):
+    (tmp_path / "jar").write_text("127.0.0.1\tFALSE\t/\tFALSE\t0\tid\t1")
+    options = {"header": {"headers": {"127.0.0.1": {"X-Token": "1"}}}, "file": {"cookies": tmp_path / "jar"}}
+    with Server() as site:
+        crawled(with_log_outs(site, **{"Set-Cookie": "id=1"} if session == "set" else {}), **options.get(session, {}))
+    assert asked(site) == ["/"]

@@ -8,7 +8,7 @@ import ssl
 import subprocess
 import sys
 import zlib
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 
 import brotli
@@ -18,7 +18,7 @@ import trustme
 from linksift import OptionError, check_sources
 from linksift.checking.verdicts import judge
 from linksift.net.content_encoding import Decoder
-from linksift.net.cookies import is_log_out
+from linksift.net.log_out import is_log_out
 from linksift.net.policy import read_cookies
 from linksift.net.response import Failure
 from linksift.net.targets import target_of
@@ -217,3 +217,89 @@ def test_a_cookie_may_have_any_letters_and_one_without_a_name_is_passed_over(tmp
     with Server({"/": reply()}) as site:
         fetch(site.url("/", "a.test"), cookies=read_cookies(tmp_path / "jar"))
     assert site.visits[0].headers["Cookie"].encode("latin-1").decode() == "tea=th\xe9"
+
+
+OVERLONG = [
+    (b"HTTP/1.1 200 OK\r\nContent-Length: 3\r\n\r\ntea<!-- cached -->", 200, b"tea"),
+    (b"HTTP/1.1 404 No\r\nContent-Length: 0\r\n\r\ntea", 404, b""),
+    (b"HTTP/1.1 204 No\r\nContent-Length: 3\r\n\r\ntea", 204, b""),
+    (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: identity\r\nContent-Length: 3\r\n\r\ntea", 200, b"tea"),
+    (b"HTTP/1.1  200  OK\r\n\r\ntea", 200, b"tea"),
+    (b"HTTP/2 200\r\n\r\ntea", 200, b"tea"),
+]
+
+
+@pytest.mark.parametrize(("answer", "code", "body"), OVERLONG, ids=range(6))
+def test_faults_in_framing_that_browsers_overlook(answer, code, body):
+    with Server({"/": raw(answer)}) as site:
+        response = fetch(site.url(), retries=0)
+        head = run(lambda client: client.fetch(site.url(), method="HEAD"), retries=0)
+    assert (response.failure, response.code, response.body) == (None, code, body)
+    assert (head.failure, head.code) == (None, code)
+
+
+@pytest.mark.parametrize(
+    ("types", "taken"),
+    [
+        (["text/plain", "text/html"], "text/html"),
+        (["text/html; charset=koi8-r", "text/html", ""], "text/html; charset=koi8-r"),
+    ],
+)
+def test_the_last_media_type_counts(types, taken):
+    head = "".join(f"Content-Type: {each}\r\n" for each in types)
+    with Server({"/": raw(f"HTTP/1.1 200 OK\r\n{head}\r\n".encode())}) as site:
+        assert fetch(site.url()).headers["Content-Type"] == taken
+
+
+@pytest.mark.parametrize("path", ["/a?", "/a?b?", "//a%2fb%zz|[]?q=%7e{}"])
+@pytest.mark.parametrize("proxied", [False, True])
+def test_an_address_is_sent_as_it_is_written(path, proxied, monkeypatch):
+    with Server({"*": lambda request: request.answer(200, request.requestline)}) as site:
+        url = site.url(path, "a.test")
+        if proxied:
+            monkeypatch.setenv("http_proxy", site.url(""))
+        assert fetch(url).body.decode() == f"GET {url if proxied else path} HTTP/1.1"
+    assert site.visits[0].headers["Host"] == f"a.test:{site.port}"
+
+
+@pytest.mark.parametrize("url", ["http://a.test/", "https://a.test/"])
+@pytest.mark.parametrize("name", [None, "other.test"])
+def test_a_failed_handshake_with_the_proxy_says_nothing_of_the_link(url, name, monkeypatch):
+    trusting = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    CA.configure_trust(trusting)
+    with Server(certificate=name and CA.issue_cert(name)) as proxy:
+        proxy.RequestHandlerClass = type("Brief", (proxy.RequestHandlerClass,), {"handle": _refuse_at_once})
+        monkeypatch.setenv("all_proxy", f"https://proxy.test:{proxy.port}")
+        verdict = judge(fetch(url, tls=trusting, retries=0), ())
+    assert (verdict.status, verdict.reason.partition(":")[0]) == ("unsure", "the proxy cannot be used")
+
+
+def _refuse_at_once(request):
+    with suppress(OSError):
+        request.connection.recv(4096)
+        request.wfile.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+
+
+LONG = [f"c{number}={'+/' * 2000}" for number in range(3)]
+SET_AND_SENT = [
+    (["a=1", "a=; Expires=Thu, 01 Jan 1970 00:00:00 GMT"], ""),
+    (["a=1", "a=; Max-Age=soon; expires=Thu, 01-Jan-70 00:00:01 GMT", "b=1", "b=1; Max-Age=0"], ""),
+    (["a=1; Max-Age=60; Expires=Thu, 01 Jan 1970 00:00:00 GMT", "b=1; Expires=never"], "a=1; b=1"),
+    (LONG, "; ".join(LONG)),
+    (["a=" + "x" * 4096, "nameless"], ""),
+    (["a=1; Domain=.A.Test", "b=1; Domain=b.test", "c=1; Domain=sub.a.test", "d=1; Secure"], "a=1"),
+    (["a=1; Path=/", "a=2; Path=/caf%C3%A9", "a=3; Path=/caf", "b=1"], "a=2; b=1; a=1"),
+    (["a b=1", 'path="x y"'], 'a b=1; path="x y"'),
+    ([f"n{number}=1" for number in range(200)], "; ".join(f"n{number}=1" for number in range(20, 200))),
+]
+
+
+@pytest.mark.parametrize(("lines", "sent"), SET_AND_SENT, ids=range(9))
+def test_cookies_come_back_as_from_a_browser(lines, sent, caplog):
+    async def visit(client):
+        return [await client.fetch(site.url(path, "a.test")) for path in ("/caf%C3%A9/set", "/caf%C3%A9/x")]
+
+    head = "".join(f"Set-Cookie: {line}\r\n" for line in lines)
+    with Server({"*": raw(f"HTTP/1.1 200 OK\r\nConnection: close\r\n{head}\r\n".encode())}) as site:
+        run(visit)
+    assert (site.visits[1].headers["Cookie"] or "", caplog.text) == (sent, "")

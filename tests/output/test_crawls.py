@@ -73,3 +73,14 @@ def test_the_tree():
         "│   └── step-10",
         "└── old  -> https://example.org/",
     ]
+
+
+def test_a_sitemap_has_the_one_scheme_of_most_pages(tmp_path, monkeypatch):
+    monkeypatch.setattr(sitemap, "MOST_URLS", 1)
+    plain = HOME.replace("https", "http")
+    writer = sitemap.Sitemap(tmp_path / "map.xml")
+    for each in (live("", url=plain), live(""), live("a")):
+        writer.add(each)
+    assert (writer.write(plain), len(writer)) == (1, 2)
+    assert listed(tmp_path / "map.xml") == ("sitemapindex", [[f"{HOME}map-1.xml"], [f"{HOME}map-2.xml"]])
+    assert [listed(tmp_path / f"map-{number}.xml")[1] for number in (1, 2)] == [[[HOME]], [[f"{HOME}a"]]]

@@ -176,6 +176,7 @@ class Crawler:
                 if listed is None:
                     return
                 sitemap, links = listed
+                self.client.note_listed(link.url for link in links)
                 await url_filter.offer((link.url for link in links), Lead(sitemap, 0))
                 if observers:
                     inside = [link for link in links if (page_address(link.url) or "") in self._frontier]

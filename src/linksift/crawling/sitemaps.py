@@ -1,7 +1,9 @@
 """Sitemaps, as the protocol at sitemaps.org has them: read a site's own, and write one of a crawl."""
 
 import gzip
+import io
 import os
+import re
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from contextlib import suppress
@@ -18,10 +20,12 @@ from linksift.crawling.pages import Page
 from linksift.crawling.robots import PoliteClient
 from linksift.editing.files import write_atomically
 from linksift.errors import LinksiftError, OptionError, SourceError
+from linksift.formats.compression import GZIP_MAGIC, gunzip
+from linksift.formats.encodings import as_text
 from linksift.formats.extraction import parse
 from linksift.limits import MIB, Limits
 from linksift.model import Document, Kind, Link
-from linksift.net.response import Sent
+from linksift.net.response import Response, Sent
 from linksift.net.targets import strict_uri
 from linksift.sources.locating import naming_failures
 
@@ -31,6 +35,8 @@ MOST_SITEMAPS = 1000
 _INDEX = "sitemapindex"
 # The element that holds a page's address, by the root of each XML format that may serve as a sitemap.
 _PAGE_ELEMENTS = {"urlset": "loc", _INDEX: "loc", "rss": "link", "feed": "link"}
+_LINE_END = re.compile(r"\r\n?|\n")
+_LISTED = re.compile(r"(?i)[ \t]*(https?://[^ \t]+)")
 
 
 async def listed_pages(
@@ -48,11 +54,13 @@ async def listed_pages(
             return
         sitemap = waiting.popleft()
         try:
-            is_index, links = _entries(await _read(client, sitemap, limits))
+            is_index, links, problems = await _read(client, sitemap, limits)
         except LinksiftError as error:
             if sitemap not in guessed:
                 warn(f"{sitemap}: the sitemap was not read: {error.cause}")
             continue
+        if problems:
+            warn(f"{sitemap}: the sitemap was read only in part: {problems[0]}")
         if is_index:
             urls = dict.fromkeys(link.url for link in links)
             waiting += [url for url in urls if url not in known][: MOST_SITEMAPS + 1 - len(waiting)]
@@ -63,7 +71,8 @@ async def listed_pages(
         warn(f"only the first {MOST_SITEMAPS:,} sitemaps were read")
 
 
-async def _read(client: PoliteClient, url: str, limits: Limits) -> Document:
+async def _read(client: PoliteClient, url: str, limits: Limits) -> tuple[bool, list[Link], list[str]]:
+    """Return a sitemap's `_entries`, and what kept others from being read."""
     size = int(min(SITEMAP_SIZE, limits.document_size))
     response = await client.fetch(url, body=lambda answer: size if answer.ok else 0, sent=Sent({}))
     if not response.ok:
@@ -71,17 +80,37 @@ async def _read(client: PoliteClient, url: str, limits: Limits) -> Document:
     if response.truncated:
         raise SourceError(f"it is larger than {size:,} bytes")
     # Servers give sitemaps any name and media type, so the content decides.
-    return load_body(response, limits, size, by_content=True)
+    document = load_body(response, limits, size, by_content=True)
+    if document.format == "text" and (links := list(_lines(response, limits))):
+        return False, links, []
+    return *_entries(document), document.problems
+
+
+def _lines(response: Response, limits: Limits) -> Iterator[Link]:
+    """A text sitemap has a URL a line, to its last character. Read as prose, it would lose a `.` or a `,b`."""
+    data, page = response.body, response.url
+    while data.startswith(GZIP_MAGIC):
+        data = gunzip(io.BytesIO(data), limits).read()
+    for number, line in enumerate(_LINE_END.split(as_text(data).removeprefix("\ufeff")), 1):
+        if found := _LISTED.match(line):
+            link = Link(found[1], page=page, source=page, line=number, column=found.start(1) + 1)
+            if link.absolute:
+                yield link
 
 
 def _entries(document: Document) -> tuple[bool, list[Link]]:
     """Return whether a sitemap lists sitemaps and not pages, and what it lists."""
     root = document.meta.get("root", "")
-    element = "" if document.format == "text" and document.links else _PAGE_ELEMENTS.get(root)
+    element = _PAGE_ELEMENTS.get(root)
     if element is None:
         raise SourceError("it is not a sitemap")
     links = [link for link in document.links if link.absolute and link.element == element]
-    return root == _INDEX, [link for link in links if element == "loc" or link.kind is Kind.NAVIGATION]
+    return root == _INDEX, [link for link in links if element == "loc" or _is_of_entry(link)]
+
+
+def _is_of_entry(link: Link) -> bool:
+    """A feed also links to comments, related pages and the like, which it does not list."""
+    return link.kind is Kind.NAVIGATION and link.rel in ((), ("alternate",))
 
 
 MOST_URLS = 50_000
@@ -152,8 +181,18 @@ class Sitemap:
         """Whether there is a sitemap at the path already."""
         return self._earlier is not None
 
-    def write(self, folder_url: str) -> None:
-        """Write the file. If one cannot hold all, it is an index of numbered files, to be served in `folder_url`."""
+    def write(self, folder_url: str) -> int:
+        """Write the file. If one cannot hold all, it is an index of numbered files, to be served in `folder_url`.
+
+        The protocol allows one scheme, so that of most pages is taken. Returns how many pages had the other.
+        """
+        secure = [entry for entry in self._entries if entry.startswith(b"<url><loc>https:")]
+        plain = [entry for entry in self._entries if entry.startswith(b"<url><loc>http:")]
+        scheme, self._entries = ("https", secure) if len(secure) >= len(plain) else ("http", plain)
+        self._write_files(f"{scheme}:{folder_url.partition(':')[2]}")
+        return min(len(secure), len(plain))
+
+    def _write_files(self, folder_url: str) -> None:
         parts = list(_split(sorted(self._entries)))
         if len(parts) == 1:
             _write(self.path, "urlset", parts[0])

@@ -16,7 +16,8 @@ from playwright.async_api import Error, Page, Request, Route, async_playwright
 
 from linksift.errors import LinksiftError
 from linksift.limits import MIB
-from linksift.net.cookies import Cookies, is_log_out
+from linksift.net.cookies import Cookies
+from linksift.net.log_out import is_log_out
 from linksift.net.policy import VIEWPORT, Policy
 from linksift.net.response import Failure, Hop, Response, Sent
 from linksift.net.targets import target_of

@@ -10,8 +10,9 @@ from urllib.parse import quote
 
 from linksift.errors import LinksiftError
 from linksift.lazy import importing
-from linksift.net.cookies import Cookies, is_log_out
+from linksift.net.cookies import Cookies
 from linksift.net.guard import private_kind
+from linksift.net.log_out import is_log_out
 from linksift.net.policy import Policy
 from linksift.net.rate_limit import Host
 from linksift.net.response import END, Failure, Hop, Response, Sent

@@ -19,6 +19,9 @@ HEAD_SIZE = 256 * 1024
 
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _INTERIM = re.compile(rb"HTTP/\S+ +1\d\d")
+_STATUS = re.compile(rb"HTTP/(\S*) +(\d{3})\b")
+_NO_BODY = re.compile(rb"HTTP/\S+ [23]04\b")
+_LENGTH = re.compile(rb"\nContent-Length: (\d{1,18})\r")
 _FIELD = lazy.regex(rb"(?m)^([!#$%&'*+.^_`|~0-9A-Za-z-]++)[ \t]*+:([^\n]*+(?:\n[ \t][^\n]*+)*+)")
 _FOLD = re.compile(rb"[\r\n]\s*+")
 # What imports, certificates, the cache and the output may need while requests are under way.
@@ -31,14 +34,25 @@ def mended(head: bytes) -> bytes:
     """Return a status line and its headers without the faults that browsers overlook and aiohttp refuses."""
     status, _, rest = head.partition(b"\n")
     fields = [(name, _FOLD.sub(b" ", value.strip())) for name, value in _FIELD.findall(rest)]
-    lines, lengths, is_chunked = [status.rstrip()], set[bytes](), False
+    if found := _STATUS.match(status):
+        status = b"HTTP/%s %s" % (b"1.0" if found[1] < b"1.1" else b"1.1", found[2])
+    lines, lengths, is_chunked, content_type = [status.rstrip()], set[bytes](), False, b""
     for name, value in fields:
         if name.lower() == b"content-length":
             lengths.update(map(bytes.strip, value.split(b",")))
-            continue
-        is_chunked |= name.lower() == b"transfer-encoding" and b"chunked" in value.lower()
-        lines.append(b"%s: %s" % (name, value))
-    if not is_chunked:  # Lengths that differ stay, and are an error in a browser too.
+        elif name.lower() == b"transfer-encoding":
+            is_chunked |= b"chunked" in value.lower()
+        elif name.lower() == b"content-type":
+            # The last counts, but one that only repeats the type keeps the charset.
+            if not content_type or (b"/" in value and value.lower() != content_type.partition(b";")[0].lower()):
+                content_type = value
+        else:
+            lines.append(b"%s: %s" % (name, value))
+    if content_type:
+        lines.append(b"Content-Type: " + content_type)
+    if is_chunked:
+        lines.append(b"Transfer-Encoding: chunked")
+    else:  # Lengths that differ stay, and are an error in a browser too.
         lines += [b"Content-Length: " + each for each in lengths if each.isdigit()]
     return b"\r\n".join([*lines, b"", b""])
 
@@ -61,6 +75,9 @@ class _Connection(ResponseHandler):
         super().__init__(asyncio.get_running_loop())
         self._connector = connector
         self._head: bytes | None = None
+        self._wants_body = True
+        self._left: int | None = None
+        """The bytes that the answer still has, if it says so."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._connector.open += self.transport is None  # A tunnel through a proxy is made on one that is open.
@@ -73,7 +90,7 @@ class _Connection(ResponseHandler):
     def set_response_params(self, **options: Any) -> None:
         if self._connector.open > self._connector.most_kept:
             self.force_close()
-        self._head = b""
+        self._head, self._wants_body, self._left = b"", not options.get("skip_payload"), None
         super().set_response_params(**options)
 
     def data_received(self, data: bytes) -> None:
@@ -91,9 +108,23 @@ class _Connection(ResponseHandler):
             head, data = mended(data[: end.start()]), data[end.end() :]
             if not _INTERIM.match(head):
                 data = head + data
+                if _NO_BODY.match(head) or not self._wants_body:
+                    self._left = len(head)
+                elif length := _LENGTH.search(head):
+                    self._left = len(head) + int(length[1])
                 break
             self._head = b""
-        super().data_received(data)
+        super().data_received(self._without_excess(data))
+
+    def _without_excess(self, data: bytes) -> bytes:
+        """aiohttp would take what follows the body for a second answer, and lose the first over its faults."""
+        if not self._left:
+            return data
+        if len(data) > self._left:
+            data = data[: self._left]
+            self.force_close()
+        self._left -= len(data)
+        return data
 
 
 def _spare_files() -> int:

@@ -1,68 +1,110 @@
-"""The cookies of a run: those of the user's file, and those that sites set on the way."""
+"""The cookies of a run, by RFC 6265: those of the user's file, and those that sites set on the way.
 
+aiohttp's jar sends one cookie of a name and 8 KB in all, and keeps a cookie that expired at the start of 1970.
+"""
+
+import math
 import re
+import time
 from collections.abc import Iterable
-from urllib.parse import quote, unquote
+from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
+from typing import NamedTuple
 
-import aiohttp
 from multidict import MultiMapping
-from yarl import URL
 
+from linksift.net.guard import is_under
 from linksift.net.policy import Cookie
 from linksift.net.response import Response
-from linksift.net.targets import Target
-from linksift.urls.parts import site_of
+from linksift.net.targets import Target, target_of
+from linksift.urls.parts import is_ip_address, site_of
 
-_DOMAIN = re.compile(r"(?i);\s*+domain\s*+=\s*+\.?([^;\s]++)")
-_VALUE = re.compile(r"^([^=;]*+=)([^;]*+)")
-_LEAVE = r"(?:(?:log|sign)[-_]?o(?:ut|ff)|end[-_]?session)"
-_LOG_OUT = re.compile(
-    rf"(?i)^[^?]*/(?:\w+[-_])?{_LEAVE}(?:\.(?:php|aspx?|jsp|do|cgi))?/?(?:[?;]|$)"
-    rf"|[?&](?:(?:action|do|mode|op|act|cmd|task)=(?:\w+\.)?|title=\w+(?::|%3A)User)?{_LEAVE}(?:[=&]|$)"
-)
+# What a site may set, as in browsers.
+MOST_COOKIES = 180
+LONGEST_COOKIE = 4096
+
+_SECONDS = re.compile(r"-?[0-9]+")
 
 
-def is_log_out(target: Target) -> bool:
-    """Tell whether asking for an address may end the session. A page of a manual, `logout.html`, does not."""
-    return bool(_LOG_OUT.search(target.url[len(target.origin) :]))
+class _Key(NamedTuple):
+    name: str
+    domain: str
+    path: str
+
+
+class _Kept(NamedTuple):
+    value: str
+    expires: float
+    is_wide: bool
+    """Whether it goes to subdomains too."""
+    is_secure: bool
+    is_secret: bool
+    """Whether scripts must not read it."""
 
 
 class Cookies:
     """Most runs meet none, and then cost nothing."""
 
     def __init__(self, given: Iterable[Cookie]) -> None:
-        self._jar: aiohttp.CookieJar | None = None
+        self._by_site: dict[str, dict[_Key, _Kept]] = {}
         for each in given:
-            self._add([each.header], f"https://{each.host}/")
+            self._add(each.header, each.host, "/")
+        self._given = {key for cookies in self._by_site.values() for key in cookies}
 
     def keep(self, target: Target, response: Response) -> None:
         """Take what an answer sets, but nothing for all of a public suffix such as `github.io`."""
         if isinstance(response.headers, MultiMapping) and "Set-Cookie" in response.headers:
-            lines = [line for line in response.headers.getall("Set-Cookie") if line.isascii() and line.isprintable()]
-            site = f".{site_of(target.host)}"
-            own = [line for line in lines if all(f".{each.lower()}".endswith(site) for each in _DOMAIN.findall(line))]
-            self._add(own, target.url)
+            folder = target.path.partition("?")[0].rpartition("/")[0] or "/"
+            for line in response.headers.getall("Set-Cookie"):
+                if line.isprintable() and len(line.partition(";")[0]) <= LONGEST_COOKIE + len("="):
+                    self._add(line, target.host, folder)
+            cookies = self._by_site.get(site_of(target.host), {})
+            for key in [key for key in cookies if key not in self._given][:-MOST_COOKIES]:
+                del cookies[key]
 
     def header_for(self, target: Target) -> str:
         """Return the value of the `Cookie` header, or ""."""
-        if self._jar is None:
-            return ""
-        cookies = self._jar.filter_cookies(URL(target.url, encoded=True))
-        return "; ".join(f"{name}={unquote(cookie.value)}" for name, cookie in cookies.items())
+        return "; ".join(f"{key.name}={kept.value}" for key, kept in self._sent_to(target)) if self._by_site else ""
 
     def for_scripts(self, url: str) -> list[tuple[str, str]]:
         """Return the names and values that the scripts of a page may read."""
-        if self._jar is None:
-            return []
-        secret = {
-            cookie.key for cookie in self._jar if cookie["httponly"] or cookie.key.startswith(("__Host-", "__Secure-"))
-        }
-        cookies = self._jar.filter_cookies(URL(url, encoded=True))
-        return [(name, unquote(cookie.value)) for name, cookie in cookies.items() if name not in secret]
+        target = target_of(url)
+        cookies = reversed(self._sent_to(target)) if target else ()
+        return list({key.name: kept.value for key, kept in cookies if not kept.is_secret}.items())
 
-    def _add(self, lines: list[str], url: str) -> None:
-        if self._jar is None:
-            self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
-        # The jar would change the quotes of a value, which a browser sends back as they came.
-        lines = [_VALUE.sub(lambda found: found[1] + quote(found[2].strip(), safe=""), line) for line in lines]
-        self._jar.update_cookies_from_headers(lines, URL(url, encoded=True))
+    def _sent_to(self, target: Target) -> list[tuple[_Key, _Kept]]:
+        """Return the cookies for an address, those of the longest path first."""
+        path, now = target.path.partition("?")[0], time.time()
+        found = [
+            (key, kept)
+            for key, kept in self._by_site.get(site_of(target.host), {}).items()
+            if (target.host == key.domain or (kept.is_wide and is_under(target.host, key.domain)))
+            and (path == key.path or path.startswith(key.path.removesuffix("/") + "/"))
+            and (target.scheme == "https" or not kept.is_secure)
+            and kept.expires > now
+        ]
+        return sorted(found, key=lambda pair: -len(pair[0].path))
+
+    def _add(self, line: str, host: str, folder: str) -> None:
+        (name, equals, value), *rest = (map(str.strip, part.partition("=")) for part in line.split(";"))
+        attributes = {attribute.lower(): setting for attribute, _, setting in rest}
+        site, domain = site_of(host), attributes.get("domain", "").lower().removeprefix(".")
+        may_share = not is_ip_address(host) and is_under(host, domain) and is_under(domain, site)
+        if not (name and equals) or not (domain in ("", host) or may_share):
+            return
+        path = attributes.get("path", "")
+        key = _Key(name, domain or host, path if path.startswith("/") else folder)
+        is_secret = "httponly" in attributes or name.startswith(("__Host-", "__Secure-"))
+        cookies = self._by_site.setdefault(site, {})
+        cookies[key] = _Kept(value, _expiry(attributes), bool(domain), "secure" in attributes, is_secret)
+        if cookies[key].expires <= time.time():
+            del cookies[key]
+
+
+def _expiry(attributes: dict[str, str]) -> float:
+    if _SECONDS.fullmatch(seconds := attributes.get("max-age", "")):
+        return time.time() + float(seconds)
+    with suppress(ValueError, OverflowError):
+        if date := parsedate_tz(attributes.get("expires", "")):
+            return mktime_tz(date)
+    return math.inf

@@ -179,7 +179,7 @@ class Transport:
             async with asyncio.timeout(self._policy.timeout):
                 answer = await self._session.request(
                     method,
-                    URL(response.url, encoded=True),
+                    _request_url(target),
                     headers={"accept-encoding": "gzip", **headers} if streams else headers,
                     data=data,
                     proxy=proxy,
@@ -194,7 +194,7 @@ class Transport:
                     if callable(body) and not is_redirect(response) and body(response):
                         await (_read_body if response.ok else _read_error_body)(answer.content, body, response)
         except _NETWORK_ERRORS as error:
-            self._fail(response, error, proxied=proxy is not None)
+            self._fail(response, error, proxy)
         is_untrusted = response.failure in (Failure.CERTIFICATE, Failure.UNKNOWN_ISSUER)
         if is_untrusted and isinstance(tls, ssl.SSLContext) and trusts_nobody(tls):
             raise LinksiftError(_NO_AUTHORITIES)
@@ -210,10 +210,12 @@ class Transport:
                         return
                     yield piece
         except _NETWORK_ERRORS as error:
-            self._fail(response, error, proxied=False)
+            self._fail(response, error, None)
 
-    def _fail(self, response: Response, error: Exception, *, proxied: bool) -> None:
-        response.failure, response.detail = _explain(error, proxied=proxied)
+    def _fail(self, response: Response, error: Exception, proxy: str | None) -> None:
+        response.failure, response.detail = _explain(error, proxied=proxy is not None)
+        if proxy and isinstance(error, aiohttp.ClientSSLError) and _is_of_proxy(error, URL(proxy)):
+            response.failure, response.detail = Failure.PROXY, f"the proxy cannot be used: {response.reason}"
         if response.failure is Failure.TIMEOUT:
             response.detail = f"timed out after {self._policy.timeout:g} s"
 
@@ -259,6 +261,18 @@ def _covers(entry: str, target: Target) -> bool:
         return ip_address(target.host.strip("[]")) in ip_network(name, strict=False)
     except ValueError:
         return False
+
+
+def _request_url(target: Target) -> URL:
+    """yarl would drop the `?` of an empty query, and a redirect that adds one would seem to be a loop."""
+    if target.path.endswith("?"):
+        return URL.build(scheme=target.scheme, authority=target.authority, path=target.path, encoded=True)
+    return URL(target.url, encoded=True)
+
+
+def _is_of_proxy(error: aiohttp.ClientSSLError, proxy: URL) -> bool:
+    """aiohttp raises the same errors for the handshake with a proxy as for that with the site behind it."""
+    return (error.host, error.port) == (proxy.raw_host, proxy.port)
 
 
 def is_redirect(response: Response) -> bool:
