@@ -5,6 +5,7 @@ import pytest
 
 import linksift
 from linksift import FormatError, LimitError, Limits
+from linksift.formats.pdf.pdfium_api import file_name
 from tests.formats.pdf.building import PICTURE, column, hotspot, pdf, stream, uri
 
 URL = "https://example.com/a/b.html"
@@ -257,3 +258,26 @@ def test_page_actions_and_shared_field_values():
 def test_what_is_not_read_is_a_problem(data, problem):
     (noted,) = linksift.parse(data).problems
     assert problem in noted
+
+
+@pytest.mark.parametrize("action", [b"GoToR", b"GoToE", b"Launch"])
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8", "utf-8-sig", "utf-16-be", "utf-16-le"])
+def test_the_name_of_another_file_in_any_encoding(action, encoding):
+    name = ("\ufeff" * ("16" in encoding) + "docs/thé.pdf").encode(encoding).hex().encode()
+    link = b"<< /Subtype /Link /Rect [0 0 9 9] /A << /S /%b /F <%b> >> >>" % (action, name)
+    assert [each.raw for each in linksift.extract(pdf((column("Tea"), link)))] == ["docs/thé.pdf"]
+
+
+@pytest.mark.parametrize(("platform", "slash"), [("linux", "/"), ("win32", "\\"), ("darwin", ":")])
+@pytest.mark.parametrize("name", ["a.pdf", "../docs/a.pdf", URL, "http://example.com:8080/a/1", "mailto:a@example.com"])
+def test_the_slashes_of_a_file_name_are_the_same_on_every_system(platform, slash, name):
+    assert file_name(name.replace("/", slash), platform) == file_name(name, platform) == name
+
+
+def test_a_character_beyond_the_basic_plane_is_one_character():
+    letters = stream(b"begincmap 2 beginbfchar <51> <D842DFB7> <5A> <D842> endbfchar endcmap")
+    page = (column("See https://example.com/aQb and QZ", "the guide today"), hotspot(URL, 1, 4, 9))
+    data = pdf(page, extra=[letters]).replace(
+        b"/Courier /Encoding /WinAnsiEncoding", b"/Courier /ToUnicode 3 0 R".ljust(35)
+    )
+    assert [text for _, text, _ in found(data)] == ["https://example.com/a\U00020bb7b", "guide"]

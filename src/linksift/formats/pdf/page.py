@@ -19,6 +19,7 @@ BREAK_HYPHEN = "\ufffe"
 WORD = re.compile(rf"[^\s{BREAK_HYPHEN}]+{BREAK_HYPHEN}?")
 _LINE = re.compile(rf"[^\s{BREAK_HYPHEN}][^\r\n{BREAK_HYPHEN}]*{BREAK_HYPHEN}?")
 _LETTER_PER_LINE = re.compile(r"(?:\r\n[a-z]){4}\r")
+_SURROGATE = re.compile(r"([\ud800-\udbff][\udc00-\udfff])|[\ud800-\udfff]")
 _SUBSET_TAG = re.compile(rb"^[A-Z]{6}\+")
 _PICTURES = (pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM)
 _RULES = (pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE)
@@ -76,6 +77,8 @@ class Page:
         self._glyphs: dict[int, Glyph] = {}
         self.text = self._read_text()
         self._native: Sequence[int] = range(len(self.text))  # PDFium's index for each of ours.
+        if _SURROGATE.search(self.text):
+            self._join_surrogates()
         if _LETTER_PER_LINE.search(self.text):
             self._remove_false_breaks()
         if "/" in self.text or "@" in self.text:
@@ -101,7 +104,15 @@ class Page:
     def _character(self, code: int, index: int) -> str:
         if code == 2 and pdfium.FPDFText_IsHyphen(self._characters, index):
             return BREAK_HYPHEN
-        return chr(code) if 0 < code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd"
+        return chr(code) if 0 < code <= 0x10FFFF else "\ufffd"
+
+    def _join_surrogates(self) -> None:
+        """PDFium counts a character beyond U+FFFF as two."""
+        characters = list(self.text)
+        for found in _SURROGATE.finditer(self.text):
+            whole = found[0].encode("utf-16le", "surrogatepass").decode("utf-16le", "replace")
+            characters[found.start() : found.end()] = (whole, "") if found[1] else ("\ufffd",)
+        self._replace_text(characters)
 
     def _remove_false_breaks(self) -> None:
         """PDFium may take a page of narrow columns for vertical writing, and break the line after every letter."""
@@ -111,7 +122,11 @@ class Page:
             gap = (after.left - before.right) / before.size
             if not _is_on_another_line(before, after) and -1 < gap < 2:
                 characters[found.start() : found.end()] = (" " if gap > 0.15 else "", "")
-        self._native = [index for index, character in enumerate(characters) if character]
+        self._replace_text(characters)
+
+    def _replace_text(self, characters: list[str]) -> None:
+        """Take a character, or "", for each one of the text."""
+        self._native = [index for index, character in zip(self._native, characters, strict=True) if character]
         self.text = "".join(characters)
         self._glyphs.clear()
 

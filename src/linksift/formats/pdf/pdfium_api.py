@@ -4,10 +4,13 @@ PDFium is not thread-safe, even for separate documents. So only its raw interfac
 no finalizers that another thread's garbage collector could run, and only while `opened` holds the lock.
 """
 
+import codecs
 import ctypes
 import logging  # noqa: F401 (see below)
+import re
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
 from linksift.errors import FormatError
@@ -33,7 +36,9 @@ _ENCRYPTED = {
     pdfium.FPDF_ERR_PASSWORD: "the PDF is encrypted; save a copy without its password",
     pdfium.FPDF_ERR_SECURITY: "the PDF is encrypted with a certificate or rights management",
 }
-_FILE_ACTIONS = (pdfium.PDFACTION_LAUNCH, pdfium.PDFACTION_REMOTEGOTO)
+_FILE_ACTIONS = (pdfium.PDFACTION_LAUNCH, pdfium.PDFACTION_REMOTEGOTO, pdfium.PDFACTION_EMBEDDEDGOTO)
+# What macOS has made of `https://host:8080/`, `mailto:` or `C:\`: these colons were never slashes.
+_TRUE_COLONS = re.compile(r"(?i)([a-z][a-z\d+.-]*):::([^:]*(?::\d{2,5}(?=:|$))?)|mailto:|[a-z]:\\")
 
 
 class Address(NamedTuple):
@@ -78,11 +83,30 @@ def _byte_string(getter: Callable[..., int], *arguments: object) -> str:
     return as_text(buffer.raw[:-1]).rstrip("\0")
 
 
+def file_name(given: str, platform: str = sys.platform) -> str:
+    """Return a file's name as the PDF has it.
+
+    PDFium reads the bytes of /F as Latin-1, and writes each slash as a backslash on Windows and as a colon on macOS.
+    """
+    if platform == "win32":
+        given = given.replace("\\", "/")
+    elif platform == "darwin" and "/" not in given:
+        start = _TRUE_COLONS.match(given)
+        kept = "" if not start else f"{start[1]}://{start[2]}" if start[1] else start[0]
+        given = kept + given[len(kept) :].replace(":", "/")
+    with suppress(UnicodeError):
+        written = given.encode("latin-1")
+        if written.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE)):
+            return (written + bytes(len(written) % 2)).decode("utf-16")  # A last zero was taken for the end.
+        return written.decode("utf-8-sig")
+    return given
+
+
 def address_of(document: Handle, action: Handle, context: ReadContext) -> Address | None:
     """Return the URL or the other file that an action opens."""
     action_type = pdfium.FPDFAction_GetType(action) if action else None
     if action_type in _FILE_ACTIONS:
-        path = _byte_string(pdfium.FPDFAction_GetFilePath, action).strip()
+        path = file_name(_byte_string(pdfium.FPDFAction_GetFilePath, action)).strip()
         return Address(path, path) if path else None
     if action_type != pdfium.PDFACTION_URI:
         return None
@@ -158,7 +182,7 @@ def attached_files(document: Handle, context: ReadContext) -> list[tuple[str, by
 def attached_file(attachment: Handle, context: ReadContext) -> tuple[str, bytes]:
     """Return the name and the bytes of an attached file."""
     size = ctypes.c_ulong()
-    name = wide_string(pdfium.FPDFAttachment_GetName, attachment) or "attachment"
+    name = file_name(wide_string(pdfium.FPDFAttachment_GetName, attachment)) or "attachment"
     if not pdfium.FPDFAttachment_GetFile(attachment, None, 0, size):
         context.at(name).note("this attachment cannot be extracted")
     context.spend(size.value)
