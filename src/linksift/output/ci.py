@@ -1,7 +1,9 @@
 """The results of a check, in the formats of CI services."""
 
+import json
 import os
 import re
+import zlib
 from functools import lru_cache
 from itertools import islice, starmap
 from pathlib import Path
@@ -24,6 +26,8 @@ from linksift.urls.resolver import parse_url
 
 MOST_RESULTS = 25_000
 """In SARIF. GitHub refuses a run with more."""
+MOST_PACKED = 9_000_000
+"""Bytes of results after gzip. GitHub refuses a file of 10 MB, and its upload adds fingerprints."""
 
 _RULES = {
     "dead-link": ("The link leads nowhere.", "Correct the link, or remove it."),
@@ -83,8 +87,15 @@ class Sarif(Writer):
         room = MOST_RESULTS - min(len(unread), MOST_RESULTS // 10)
         results = [_result(result, link, report) for result, link in islice(places, room)]
         notifications = list(map(_notification, report.unread))
-        if rest := sum(1 for _ in places) + max(0, len(results) + len(unread) - MOST_RESULTS):
-            note = f"GitHub takes {MOST_RESULTS:,} results, so {rest:,} more were left out; --to json has all"
+        total = len(results) + len(unread) + sum(1 for _ in places)
+        unread = unread[: MOST_RESULTS - len(results)]
+        while (
+            results
+            and (size := len(zlib.compress(json.dumps([results, unread, notifications]).encode()))) > MOST_PACKED
+        ):
+            del results[int(len(results) * 0.95 * MOST_PACKED / size) :]
+        if rest := total - len(results) - len(unread):
+            note = f"GitHub takes {MOST_RESULTS:,} results and 10 MB, so {rest:,} more were left out; --to json has all"
             notifications.append({"level": "warning", "message": _message(note)})
             if self.style.aside:
                 self.style.aside.write(f"linksift: warning: {note}\n")
@@ -99,7 +110,7 @@ class Sarif(Writer):
                 }
             ],
             "columnKind": "unicodeCodePoints",
-            "results": (results + unread)[:MOST_RESULTS],
+            "results": results + unread,
         }
         write_json(
             self.out,
@@ -118,16 +129,17 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _notification(problem: Problem) -> dict[str, Any]:
-    locations = [{"physicalLocation": _location(Link("", source=problem.source))}] if problem.source else []
+    locations = [_location(Link("", source=problem.source))] if problem.source else []
     return {"level": problem.severity, "message": _message(str(problem)), "locations": locations}
 
 
 def _result(result: CheckResult, link: Link, report: CheckReport) -> dict[str, Any]:
+    where = "" if "line" in _position(link) else f" ({place_of(link)})"
     entry: dict[str, Any] = {
         "ruleId": f"{result.status}-link",
         "level": _level(result, report),
-        "message": _message(f"{shown_url(result, link)}: {explanation(result, link)}{_copy(result)}"),
-        "locations": [{"physicalLocation": _location(link)}],
+        "message": _message(f"{shown_url(result, link)}: {explanation(result, link)}{where}{_copy(result)}"),
+        "locations": [_location(link)],
     }
     if result.known is not None and result.status is not Status.MOVED:
         entry["baselineState"] = "unchanged" if result.known else "new"
@@ -136,11 +148,16 @@ def _result(result: CheckResult, link: Link, report: CheckReport) -> dict[str, A
 
 def _location(link: Link) -> dict[str, Any]:
     source = source_of(link) or "-"
-    uri = (
-        strict_uri(parse_url(source) or source) if is_url(source) else quote(os.fsencode(_project_path(link) or source))
-    )
+    location: dict[str, Any] = {}
+    if is_url(source):
+        # GitHub refuses the whole file if one location has a scheme other than that of its checkout.
+        url = strict_uri(parse_url(source) or source)
+        uri = url.partition("://")[2].replace(":", "%3A").replace("[", "%5B").replace("]", "%5D")
+        location["logicalLocations"] = [{"fullyQualifiedName": url, "kind": "resource"}]
+    else:
+        uri = quote(os.fsencode(_project_path(link) or source))
     region = {"region": {"startLine": link.line, "startColumn": link.column}} if link.line else {}
-    return {"artifactLocation": {"uri": uri}, **region}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, **region}, **location}
 
 
 class Github(Writer):
@@ -192,8 +209,10 @@ def _project_path(link: Link) -> str | None:
     """Return a link's file as CI services want it: from the top of its repository, with forward slashes."""
     if not link.source or is_url(link.source) or not os.path.lexists(link.source):
         return None
+    # GitHub shows nothing on a symbolic link, or on a path that leads through one.
+    top, real = _top_of(Path.cwd()), Path(os.path.realpath(link.source))
     try:
-        return os.path.relpath(link.source, _top_of(Path.cwd())).replace(os.sep, "/")
+        return os.path.relpath(real if real.is_relative_to(top) else link.source, top).replace(os.sep, "/")
     except ValueError:  # It is on another drive.
         return link.source
 
