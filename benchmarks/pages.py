@@ -8,24 +8,21 @@ resolver there is for them, and look in the ten commonest attributes; turbohtml 
 """
 
 import argparse
-import gzip
 import re
-import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-import can_ada
 import frostwork
 import lxml.html
 import turbohtml
 from bs4 import BeautifulSoup
+from racing import BASE, race, read_pages, resolved
 from selectolax.lexbor import LexborHTMLParser
 
 import linksift
 
-BASE = "https://example.com/folder/page.html"
 ATTRIBUTES = ("href", "src", "srcset", "imagesrcset", "action", "formaction", "poster", "cite", "data", "background")
 SELECTOR = ",".join(f"[{name}]" for name in ATTRIBUTES)
 CANDIDATE = re.compile(r"(?:^|,\s)\s*([^\s,]\S*)")
@@ -33,16 +30,6 @@ CANDIDATE = re.compile(r"(?:^|,\s)\s*([^\s,]\S*)")
 FIELDS = frostwork.Page()
 for attribute in ATTRIBUTES:
     FIELDS = FIELDS.field_all(attribute, f"[{attribute}]::attr({attribute})")
-
-
-def resolved(values: Iterable[str]) -> list[str]:
-    base, urls = can_ada.parse(BASE), []
-    for value in values:
-        try:  # noqa: SIM105 (suppress would slow the peers down)
-            urls.append((base + value).href)
-        except ValueError:
-            pass
-    return urls
 
 
 def values_of(elements: Iterable[Mapping[str, str | None]]) -> Iterator[str]:
@@ -81,6 +68,17 @@ def with_beautiful_soup(page: bytes) -> list[str]:
     return resolved(values_of(tag.attrs for tag in BeautifulSoup(page, "lxml").find_all()))
 
 
+def details_with_linksift(page: bytes) -> list[tuple]:
+    return [(link.url, link.text, link.line) for link in linksift.extract(page, format="html", base=BASE)]
+
+
+def details_with_turbohtml(page: bytes) -> list[tuple]:
+    links = turbohtml.parse(page).links()
+    texts = [link.element.text if link.element.tag == "a" else "" for link in links]
+    lines = [link.element.source_line for link in links]
+    return list(zip(resolved([link.url for link in links]), texts, lines, strict=False))
+
+
 CONTESTANTS: dict[str, Callable[[bytes], list[str]]] = {
     "linksift": with_linksift,
     "frostwork": with_frostwork,
@@ -96,23 +94,10 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
-    paths = sorted([*arguments.folder.rglob("*.html"), *arguments.folder.rglob("*.html.gz")])
-    pages = [gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes() for path in paths]
-    if not pages:
-        parser.error(f"{arguments.folder} holds no pages")
+    pages = read_pages(arguments.folder)
     warnings.simplefilter("ignore")
-    best, found = dict.fromkeys(CONTESTANTS, float("inf")), {}
-    for _ in range(arguments.rounds):
-        for name, contestant in CONTESTANTS.items():
-            started = time.process_time()
-            found[name] = sum(len(contestant(page)) for page in pages)
-            best[name] = min(best[name], time.process_time() - started)
-    megabytes = sum(map(len, pages)) / 1e6
-    print(f"{len(pages)} pages, {megabytes:.1f} MB")
-    for name, seconds in best.items():
-        print(
-            f"{name:16}{megabytes / seconds:6.0f} MB/s{found[name]:8} links{seconds / best['linksift']:7.1f}x the time"
-        )
+    race(f"URLs of {len(pages)} pages", CONTESTANTS, pages, arguments.rounds)
+    race("With text and line", {"linksift": details_with_linksift, "turbohtml": details_with_turbohtml}, pages)
 
 
 if __name__ == "__main__":

@@ -2,18 +2,17 @@
 
     python benchmarks/structured.py
 
-The peers only pick out the one known field, with no positions, parts or resolving. Memory is Python's own
+The peers only pick out the one known field and resolve it, with no positions or parts. Memory is Python's own
 peak, so it leaves out the trees that lxml holds.
 """
 
 import io
 import json
-import time
 import tracemalloc
 import zipfile
-from collections.abc import Callable
 
 from lxml import etree
+from racing import BASE, race, resolved
 
 import linksift
 
@@ -60,24 +59,20 @@ CASES = (
 )
 
 
-def cpu_seconds(reader: Callable[[bytes], object], data: bytes) -> float:
-    start = time.process_time()
-    reader(data)
-    return time.process_time() - start
+def ours(data: bytes) -> list[str]:
+    return [link.url for link in linksift.extract(data, base=BASE)]
 
 
 def main() -> None:
     for build, peer_name, peer in CASES:
-        linksift.extract(build(10))
         for size in SIZES:
             data = build(size)
-            ours, theirs = cpu_seconds(linksift.extract, data), cpu_seconds(peer, data)
+            contestants = {"linksift": ours, peer_name: lambda data, peer=peer: resolved(peer(data))}
+            race(f"{build.__name__} of {size:,} rows", contestants, [data], 5)
             tracemalloc.start()
-            count = len(linksift.extract(data))
-            peak = tracemalloc.get_traced_memory()[1] / 2**20
+            linksift.extract(data)
+            print(f"  linksift peaks at {tracemalloc.get_traced_memory()[1] / 2**20:.0f} MiB")
             tracemalloc.stop()
-            print(f"{build.__name__:9}{size:7,} rows {count:7,} links {ours:6.2f} s {peak:4.0f} MiB", end="")
-            print(f"   {peer_name} {theirs:.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,30 +1,32 @@
 """Race the search of plain text against turbohtml, linkify-it-py and urlextract, and show that it is linear.
 
-    python benchmarks/text.py FOLDER [prose] [dense] [growth]
+    python benchmarks/text.py FOLDER [prose] [dense] [short] [growth]
 
 FOLDER holds pages (`.html`, `.html.gz`) or texts (`.txt`, `.log`, `.md`, `.rst`). `prose` is the texts and the
 pages' paragraphs; `dense` is a log with one of their URLs a line. Each is searched file by file, where
 the cost of a call counts, and joined into one text. Every contestant takes bytes and returns URLs, offline,
 in turns, and the figure is its best CPU time. The two peers in pure Python get a sample.
+`short` takes the sentences of the prose for messages, and searches each by itself.
 """
 
 import argparse
 import gzip
+import re
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import turbohtml
 from linkify_it import LinkifyIt
+from racing import race
 from turbohtml.clean import LinkDetector
 from urlextract import URLExtract
 
 import linksift
 
-Contestant = Callable[[bytes], list[str]]
-
-ROUNDS = 7
+DETECTOR = LinkDetector()
 SAMPLE_SIZE = 200_000
 LOG_LINE = "2030-01-02 10:11:12 INFO fetched {} status=200 in 12 ms\n"
 # What comes first, and what is repeated after it, on one line.
@@ -63,26 +65,43 @@ def ours(data: bytes) -> list[str]:
     return [link.url for link in linksift.extract(data, format="text")]
 
 
-def race(name: str, texts: list[bytes]) -> None:
-    detector, linkify = LinkDetector(), LinkifyIt()
+def race_long(name: str, texts: list[bytes]) -> None:
+    turbo = {"turbohtml": lambda data: [span.url for span in DETECTOR.find(data.decode())]}
+    race(name, {"linksift": ours} | turbo, texts)
+
+
+def race_pure_python(texts: list[bytes]) -> None:
+    linkify = LinkifyIt()
     with tempfile.TemporaryDirectory() as cache:
         extractor = URLExtract(extract_email=True, cache_dns=False, cache_dir=cache, limit=None)
     stride = 1 + sum(map(len, texts)) // SAMPLE_SIZE
     sample = [text[:SAMPLE_SIZE].decode("utf-8", "ignore").encode() for text in texts[::stride]]
-    peers: dict[str, tuple[Contestant, list[bytes], int]] = {
-        "turbohtml": (lambda data: [span.url for span in detector.find(data.decode())], texts, ROUNDS),
-        "linkify-it-py": (lambda data: [match.url for match in linkify.match(data.decode()) or ()], sample, 2),
-        "urlextract": (lambda data: extractor.find_urls(data.decode()), sample, 2),
+    peers = {
+        "linkify-it-py": lambda data: [match.url for match in linkify.match(data.decode()) or ()],
+        "urlextract": lambda data: extractor.find_urls(data.decode()),
     }
-    print(f"{name:16}{'MB':>6}{'MB/s':>9}{'links':>8}  linksift:{'MB/s':>6}{'links':>8}{'lead':>9}")
-    for peer, (contestant, inputs, rounds) in peers.items():
-        turns = [(timed(contestant, inputs), timed(ours, inputs)) for _ in range(rounds)]
-        (theirs, their_links), (mine, my_links) = map(min, zip(*turns, strict=True))
-        size = sum(map(len, inputs)) / 1e6
-        print(
-            f"  {peer:14}{size:6.1f}{size / theirs:9.1f}{their_links:8}{size / mine:17.0f}{my_links:8}"
-            f"{theirs / mine:8.1f}x"
-        )
+    race("a sample of prose", {"linksift": ours} | peers, sample, 2)
+
+
+def race_short(texts: list[bytes]) -> None:
+    """Sentences stand for chat messages. Every tenth gets an address."""
+    sentences = [each for text in texts for each in re.split(r"(?<=[.!?]) |\n", text.decode()) if 20 < len(each) < 280]
+    messages = [text if n % 10 else f"{text} https://example.com/{n}" for n, text in enumerate(sentences)]
+    columns = [messages[start : start + 1000] for start in range(0, len(messages), 1000)]
+    extract, extract_many = linksift.extract, linksift.extract_many
+    finders = {
+        "extract": lambda column: [link.url for text in column for link in extract(text, format="text")],
+        "extract_many": lambda column: [link.url for row in extract_many(column, format="text") for link in row],
+        "extract, with no format": lambda column: [link.url for text in column for link in extract(text)],
+        "turbohtml": lambda column: [span.url for text in column for span in DETECTOR.find(text)],
+    }
+    race(f"{len(messages):,} messages", finders, columns)
+    linkers = {"linkify": linksift.linkify, "turbohtml": turbohtml.clean.linkify}
+    race("the same as HTML", {name: partial(linked, linker) for name, linker in linkers.items()}, columns)
+
+
+def linked(linker: Callable[[str], str], column: list[str]) -> list[str]:
+    return [html for html in map(linker, column) if "</a>" in html]
 
 
 def timed(contestant: Callable[[bytes], list], inputs: list[bytes]) -> tuple[float, int]:
@@ -110,16 +129,22 @@ def growth() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("parts", nargs="*", default=["prose", "dense", "growth"])
+    parser.add_argument("parts", nargs="*", default=["prose", "dense", "short", "growth"])
     arguments = parser.parse_args()
     documents = read_documents(arguments.folder)
     if not documents:
         parser.error(f"{arguments.folder} holds no pages or texts")
-    for make in (prose, dense):
-        if make.__name__ in arguments.parts:
-            texts = [make(*document) for document in documents]
-            race(make.__name__, texts)
-            race(f"{make.__name__}, joined", [b"\n".join(texts)])
+    paragraphs = [prose(*document) for document in documents]
+    if "prose" in arguments.parts:
+        race_long("prose", paragraphs)
+        race_long("prose, joined", [b"\n".join(paragraphs)])
+        race_pure_python(paragraphs)
+    if "dense" in arguments.parts:
+        logs = [dense(*document) for document in documents]
+        race_long("logs", logs)
+        race_long("logs, joined", [b"\n".join(logs)])
+    if "short" in arguments.parts:
+        race_short(paragraphs)
     if "growth" in arguments.parts:
         growth()
 
