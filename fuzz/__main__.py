@@ -25,7 +25,7 @@ def arguments():
     parser = argparse.ArgumentParser(prog="python -m fuzz", description="Fuzz one of linksift's parsers.")
     parser.add_argument("harness", choices=[module.name for module in pkgutil.iter_modules(harnesses.__path__)])
     parser.add_argument("findings", nargs="*", type=Path, help="inputs to try again, in place of fuzzing")
-    parser.add_argument("--seconds", type=int, default=600, help="how long to run (default: %(default)s)")
+    parser.add_argument("--seconds", type=int, default=600, help="how much CPU time to spend (default: %(default)s)")
     parser.add_argument("--sanitize", action="store_true", help="build with AddressSanitizer, and fuzz that")
     parser.add_argument(
         "--folder",
@@ -69,12 +69,10 @@ def fuzz(name, folder, seconds, environment):
     flags = {
         "dict": folder / "dictionary",
         "artifact_prefix": f"{folder / 'findings'}/",
-        "max_total_time": seconds,
         "max_len": LONGEST_INPUT,
         "timeout": 60,
-        "print_final_stats": 1,
     }
-    command = [sys.executable, "-m", "fuzz.engine", name, folder, folder / "corpus"]
+    command = [sys.executable, "-m", "fuzz.engine", name, folder, str(seconds), folder / "corpus"]
     command += [f"-{flag}={value}" for flag, value in flags.items()]
     started, spent = time.monotonic(), _cpu_time()
     status = subprocess.run(command, cwd=ROOT, env={**os.environ, **environment}, check=False).returncode
@@ -92,7 +90,7 @@ def _cpu_time():
 def replay(harness, findings):
     """Try saved inputs again; the first that still breaks a rule raises."""
     with tempfile.TemporaryDirectory() as folder:
-        twin.load(Path(folder), nullcontext())
+        twin.load(Path(folder), nullcontext(), harness)
         for path in findings:
             case = Case(path.read_bytes())
             print(path.name, case.data, case.encoding, case.options)

@@ -1,12 +1,14 @@
-"""The process that libFuzzer drives: `python -m fuzz.engine HARNESS FOLDER [libFuzzer's arguments]`."""
+"""The process that libFuzzer drives: `python -m fuzz.engine HARNESS FOLDER SECONDS [libFuzzer's arguments]`."""
 
 import hashlib
 import os
 import re
 import sys
+import time
 import traceback
 from collections import Counter
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 
 import atheris
@@ -45,13 +47,24 @@ def kind_of(error):
     return re.sub(r"\W+", "_", name)
 
 
-def main(name, folder, *arguments):
+def main(name, folder, seconds, *arguments):
+    harness = import_module(f"fuzz.harnesses.{name}")
     # A sanitized build reports its own coverage. The twin's primitives would only slow the run down.
     if "ASAN_OPTIONS" not in os.environ:
         instrumenting = atheris.instrument_imports(include=["linksift"], exclude=["linksift.native"])
-        twin.load(Path(folder, "uncompiled"), instrumenting)
-    findings = Findings(import_module(f"fuzz.harnesses.{name}").check, Path(folder, "findings"))
-    atheris.Setup([sys.argv[0], *arguments], findings.try_input)
+        twin.load(Path(folder, "uncompiled"), instrumenting, harness)
+    findings = Findings(harness.check, Path(folder, "findings"))
+    # libFuzzer's own limit is by the clock, and so means little on a busy machine.
+    end, tried = time.process_time() + float(seconds), count(1)
+
+    def try_input(given):
+        findings.try_input(given)
+        number = next(tried)
+        if time.process_time() > end:
+            print(f"Done: {number} inputs", file=sys.stderr, flush=True)
+            os._exit(0)
+
+    atheris.Setup([sys.argv[0], *arguments], try_input)
     atheris.Fuzz()
 
 

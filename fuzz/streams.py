@@ -26,6 +26,9 @@ class Trickle(io.RawIOBase):
     def read(self, size=-1):
         return self._file.read(self._size)
 
+    def readinto(self, buffer):
+        return self._file.readinto(memoryview(buffer)[: self._size])
+
 
 def check_stream(case, format):
     """Compare a stream with `extract`. With larger reads, the text is repeated until the window must move."""

@@ -14,15 +14,19 @@ _NOT_FUZZED = ("pdf", "mail", "office")
 _modules = {}
 
 
-def load(folder, instrumenting):
-    """Copy the source to `folder` without its binaries, and import it from there within `instrumenting`."""
-    _import_parsers()
+def load(folder, instrumenting, harness):
+    """Copy the source to `folder` without its binaries, and import it from there within `instrumenting`.
+
+    A harness names in `PACKAGES` what it needs beyond the usual readers.
+    """
+    packages = (*_FUZZED, *getattr(harness, "PACKAGES", ()))
+    _import_parsers(packages)
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(Path(linksift.__file__).parent, folder / "linksift", ignore=shutil.ignore_patterns("*.so"))
     compiled = _take_modules()
     sys.path.insert(0, str(folder))
     with instrumenting:
-        _import_parsers()
+        _import_parsers(packages)
     sys.path.remove(str(folder))
     _modules.update(_take_modules())
     sys.modules.update(compiled)
@@ -50,7 +54,7 @@ def _in_front():
         sys.modules.update(compiled)
 
 
-def _import_parsers(packages=_FUZZED):
+def _import_parsers(packages):
     for package in packages:
         for module in pkgutil.iter_modules(getattr(importlib.import_module(package), "__path__", ())):
             if module.name not in _NOT_FUZZED:
