@@ -33,6 +33,7 @@ def loopback_cluster(workers):
         host="127.0.0.1",
         protocol="tcp://",
         dashboard_address=None,
+        worker_dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         env={"no_proxy": "127.0.0.1"},
     )
