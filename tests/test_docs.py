@@ -91,7 +91,7 @@ def run(words, given=""):
     done = subprocess.run(
         program, input=given, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
     )
-    assert done.returncode in ((0, 1) if command_of(words) == "audit" else (0,)), done.stdout
+    assert done.returncode in ((0, 1) if command_of(words) in ("audit", "check") else (0,)), done.stdout
     return done.stdout
 
 

@@ -104,6 +104,11 @@ def test_sitemap(site):
     assert not Path("none.xml").exists()
 
 
+def test_pages_that_a_sitemap_cannot_hold_are_told(site, monkeypatch):
+    monkeypatch.setattr("linksift.crawling.sitemaps.Sitemap.write", lambda sitemap, folder_url: 3)
+    assert "left out 3 pages: a sitemap cannot mix http and https" in crawl(site.url(), "--sitemap map.xml").stderr
+
+
 def test_settings_and_the_limit(site):
     Path("linksift.toml").write_text("exclude = ['/a']\nuser-agent = 'teabot'")
     result = crawl(site.url(), "--max-pages 2")

@@ -198,7 +198,8 @@ def _write_sitemap(sitemap: Sitemap, crawler: Crawler, reporter: Reporter) -> No
         reporter.warn("no page is indexable, so no sitemap was written", str(sitemap.path))
         return
     try:
-        sitemap.write(crawler.home)
+        if others := sitemap.write(crawler.home):
+            reporter.warn(f"left out {counted(others, 'page')}: a sitemap cannot mix http and https", str(sitemap.path))
     except LinksiftError as error:
         reporter.fail(error)
     else:
