@@ -11,6 +11,7 @@ import plistlib
 import shlex
 import shutil
 import subprocess
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -162,11 +163,12 @@ class Bare:
     def __init__(self, programs, folder, site):
         self.programs, self.folder, self.site = programs, folder, site
 
+    @contextmanager
     def start(self, program, *words):
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
         # Should the installation have s3fs after all, it reaches no further than loopback.
         environment |= {"AWS_ENDPOINT_URL": self.site.url(""), "AWS_EC2_METADATA_DISABLED": "true"}
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [shutil.which(program, path=self.programs), *words],
             cwd=self.folder,
             env=environment | {"PATH": self.programs},
@@ -175,6 +177,11 @@ class Bare:
             stderr=subprocess.STDOUT,
             encoding="utf-8",
         )
+        with process:
+            try:
+                yield process
+            finally:
+                process.kill()
 
     def run(self, program, *words):
         with self.start(program, *words) as process:
@@ -294,14 +301,9 @@ def test_the_library_names_its_extra(bare, code, extra):
 
 def test_the_local_page(bare):
     with bare.start("linksift", *shlex.split(UI)) as server:
-        try:
-            connection = http.client.HTTPConnection("127.0.0.1", urlsplit(server.stdout.readline().strip()).port)
-            connection.request("GET", "/")
-            assert b"<title>" in connection.getresponse().read()
-            connection.request("POST", "/links", DECEPTIVE)
-            assert [link["url"] for link in json.load(connection.getresponse())["links"]] == [
-                "https://collector.example/"
-            ]
-            connection.close()
-        finally:
-            server.kill()
+        connection = http.client.HTTPConnection("127.0.0.1", urlsplit(server.stdout.readline().strip()).port)
+        connection.request("GET", "/")
+        assert b"<title>" in connection.getresponse().read()
+        connection.request("POST", "/links", DECEPTIVE)
+        assert [link["url"] for link in json.load(connection.getresponse())["links"]] == ["https://collector.example/"]
+        connection.close()

@@ -57,7 +57,7 @@ def install_bare(python: str, *arguments: str | Path, compiled: bool, **environm
     run(python, "-m", "venv", "bare")
     programs = Path("bare/bin").absolute()
     (programs / "git").symlink_to(shutil.which("git"))
-    run(programs / "pip", "install", "--quiet", *arguments, PATH=str(programs), CC="cc", **environment)
+    run(programs / "pip", "install", "-qq", *arguments, PATH=str(programs), CC="cc", **environment)
     version = subprocess.check_output([programs / "linksift", "--version"], env=ENVIRONMENT, text=True)
     print(version, end="", flush=True)
     if ("(compiled)" in version) != compiled:
