@@ -298,3 +298,9 @@ def test_archives_nest_only_so_deep():
 def test_an_arc_length_that_reaches_into_the_next_record():
     shortened = arc_page("a").replace(b"\r", b"")
     assert read_damaged(ARC_START + shortened + arc_page("b") + arc_page("c"))[0] == ["a", "c"]
+
+
+def test_a_zip_that_only_mentions_wacz_is_a_zip():
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as package:
+        package.writestr("a.txt", "https://example.com/crawl.wacz")
+    assert linksift.parse(file.getvalue()).format == "zip"

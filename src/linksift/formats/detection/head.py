@@ -26,10 +26,10 @@ _MAGIC = {magic: format for format in FORMATS.values() for magic in format.magic
 _MAGIC_BY_FIRST_BYTE = {
     first[0]: [(magic, format.name) for magic, format in _MAGIC.items() if magic[0] == first[0]] for first in _MAGIC
 }
-# The header of a zip member that only a WACZ file has.
+# The length of a zip member's name, and the names that only a WACZ file has.
+_ZIP_HEADER = lazy.pattern(rb"(?s)PK\x03\x04.{22}(..)..")
 _WACZ_MEMBER = lazy.pattern(
-    rb"(?s)PK\x03\x04.{26}(?:archive/[ -~]{1,250}\.warc|indexes/[\w.-]{1,250}\.cdx|pages/(?:p|extraP)ages\.jsonl"
-    rb"|[ -~]{1,250}\.wacz)"
+    rb"archive/.+\.warc(?:\.gz)?|indexes/.+\.cdxj?(?:\.gz)?|pages/(?:p|extraP)ages\.jsonl|.+\.wacz"
 )
 
 
@@ -40,7 +40,12 @@ def detect(head: bytes, name: str | None = None, media_type: str | None = None) 
 
 def is_web_archive(head: bytes) -> bool:
     """Tell whether a file that is not compressed is a web archive, by its content alone."""
-    return head.lstrip().startswith(RECORD_MAGIC) or (head.startswith(b"PK") and bool(_WACZ_MEMBER.search(head)))
+    if not head.startswith(b"PK"):
+        return head.lstrip().startswith(RECORD_MAGIC)
+    for found in _ZIP_HEADER.finditer(head):
+        if _WACZ_MEMBER.fullmatch(head, found.end(), found.end() + int.from_bytes(found[1], "little")):
+            return True
+    return False
 
 
 def is_picture(head: bytes) -> bool:
@@ -75,7 +80,7 @@ def known_format(head: bytes, name: str | None, media_type: str | None) -> str |
         raise refusal(what)
     if labelled and labelled.binary:
         return labelled.name
-    if not labelled and name and "://" not in name and is_named_archive(name, surely=bool(head)):
+    if not labelled and name and is_named_archive(name.partition("?")[0], surely=bool(head)):
         return "warc"
     text = head if is_plain else _as_utf8(head)
     # Outlook's files have magic bytes; text that is named .msg is some other program's message.
