@@ -28,6 +28,8 @@ INLINING_FLAGS = ["-finline-limit=20000", "--param=inline-unit-growth=300", "--p
 def compiler_flags(module: str) -> list[str]:
     if sys.platform == "win32":
         return []
+    if os.environ.get("LINKSIFT_NO_OPTIMIZE"):
+        return ["-O0", "-g0"]
     return GCC_FLAGS + INLINING_FLAGS if module in INLINED_WHOLE else GCC_FLAGS
 
 

@@ -70,7 +70,8 @@ def try_wheel(python: str, *, lowest: bool) -> None:
     pinned, build_pinned = (["--constraint", pins], ["--build-constraint", pins]) if pins else ([], [])
     sdist = build_sdist(python, *build_pinned)
     flags = ["--python", python, *build_pinned, "--wheel", "--out-dir", "dist"]
-    run(*UV, "build", *flags, sdist, **CIBUILDWHEEL["environment"])
+    # Optimizing takes most of a build's time, and has no bearing on the versions.
+    run(*UV, "build", *flags, sdist, **CIBUILDWHEEL["environment"], LINKSIFT_NO_OPTIMIZE="1" if lowest else "")
     wheel = next(Path("dist").glob("*.whl"))
     bare = install_bare(python, "--only-binary", ":all:", *pinned, wheel, compiled=True)
 
