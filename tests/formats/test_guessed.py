@@ -47,3 +47,10 @@ def test_a_page_or_a_named_format_is_no_guess(start, format):
 )
 def test_a_piece_of_markup_loses_no_url_outside_its_tags(text):
     assert [link.url for link in extract(text)] == ["https://a.example/x"]
+
+
+def test_a_hidden_link_costs_no_address():
+    note = "Notes <input type=password form=f><form id=f> <!-- https://example.com/a -->"
+    plain = {link.url for link in extract(note)}
+    assert "https://example.com/a" in plain
+    assert plain < {link.url for link in extract(note, include="hidden")}

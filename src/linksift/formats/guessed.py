@@ -30,7 +30,10 @@ def read_guessed(content: Content, format: str, context: ReadContext) -> Documen
     wider.encoding, wider.links_only, wider.is_xhtml = context.encoding, context.links_only, context.is_xhtml
     wider.options = context.options._replace(include=context.options.include | {"text", "code"})
     document = reader_for(format).read(content, wider)
-    text = whole_text(document.links[0]) if document.links else context.decode(content)
+    # Hidden links, such as those of a script, stand in no text.
+    marked = [link for link in document.links if whole_text(link).utf8]
+    unplaced = [link for link in document.links if not whole_text(link).utf8]
+    text = whole_text(marked[0]) if marked else context.decode(content)
     if isinstance(content, Text):
         text = content
     context.info.room = room  # Most of them are about to be found again.
@@ -45,7 +48,7 @@ def read_guessed(content: Content, format: str, context: ReadContext) -> Documen
             if text.utf8.endswith(b"<", 0, span_of(link)[0])
             or ("://" in link.raw and not bisect_left(tags, span_of(link)[0]) % 2)
         ]
-    document.links = sorted(_merged(document.links, plain, text, format), key=partial(start_in, outer=text))
+    document.links = sorted(_merged(marked, plain, text, format), key=partial(start_in, outer=text)) + unplaced
     return document
 
 
