@@ -32,6 +32,7 @@ GIVES_VERDICT = "linksift.gives_verdict"
 _COLOURS = {"error": "1;31", "warning": "1;33"}
 _QUIET_START = 0.5
 _REDRAW_AFTER = 0.1
+_FLUSH_AFTER = 0.02
 _ERASE_LINE = "\r\x1b[K"
 
 
@@ -41,6 +42,7 @@ class Console(Reporter):
     def __init__(self, *, defang: bool = False) -> None:
         super().__init__()
         self._defangs = defang
+        self._flush_due = 0.0
         self._bar: _ProgressBar | None = None
 
     def add(self, problem: Problem) -> None:
@@ -80,8 +82,17 @@ class Console(Reporter):
         if flush:
             sys.stdout.flush()
 
+    def emit_soon(self, write: Callable[[Any], None], records: Any) -> None:
+        """Like `emit`, for the files of a folder: sending on the results of each would cost a twentieth of the run."""
+        now = time.monotonic()
+        self.emit(write, records, flush=now >= self._flush_due)
+        if now >= self._flush_due:
+            self._flush_due = now + _FLUSH_AFTER
+
     def _say(self, level: str, message: str) -> None:
         self.clear_progress()
+        with suppress(OSError, ValueError):  # Where both go to one file, a warning follows the results before it.
+            sys.stdout.flush()
         message = defang(message) if self._defangs and level else message
         level = level and safe.coloured(level, _COLOURS[level], has_colour(sys.stderr))
         # If no one hears the warnings, the results are still wanted.

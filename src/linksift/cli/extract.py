@@ -65,6 +65,7 @@ def command(
     if render:
         reader.render()
     console = Console(defang=defang)
-    emit = partial(console.emit, writer.write_encoded)
+    are_folders = bool(sources) and all(map(os.path.isdir, sources))
+    emit = partial(console.emit_soon if are_folders else console.emit, writer.write_encoded)
     writer.close(run_extract(sources, reader, link_filter, writer.encode, emit, console, jobs))
     console.exit()

@@ -1,7 +1,7 @@
 """One record for each format: how it is recognised, who reads it, and what can be done with it."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import BinaryIO, NamedTuple, Protocol, cast
 
 from linksift import lazy
@@ -132,6 +132,7 @@ def format_named(name: str) -> str:
     return format.name
 
 
+@lru_cache(maxsize=4)  # Several steps ask about each file.
 def extension_of(name: str) -> str:
     """Return the extension of a path or URL in lower case, apart from `.gz`."""
     if "://" in name:

@@ -141,8 +141,8 @@ def _run(
 
 
 def _workers_would_pay(seconds: float, done: int, left: int) -> bool:
-    each = seconds / max(done, 1)
-    return seconds > _SECONDS_TO_START and each > _SECONDS_TO_HAND_OVER and each * left > 3 * _SECONDS_TO_START
+    each = seconds / (done or 1)
+    return each > _SECONDS_TO_HAND_OVER and seconds > _SECONDS_TO_START and each * left > 3 * _SECONDS_TO_START
 
 
 def _killed(source: Source) -> LinksiftError:

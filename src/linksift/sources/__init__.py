@@ -67,7 +67,7 @@ class SourceReader:
         if self.rendering and source.kind is SourceKind.FILE and self._is_html(source.name):
             yield from self._render(source, self.rendering)
             return
-        with open_source(source) as file:
+        with open_source(source, buffered=False) as file:  # The loader has its own buffer.
             yield from stream(self.resource(source, file), self.options, wanted)
 
     def whole(self, source: Source) -> Resource:

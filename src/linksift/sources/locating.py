@@ -77,25 +77,25 @@ def locate(source: str | os.PathLike[str]) -> Source:
     return Source(path, SourceKind.FILE if is_file else SourceKind.STREAM)
 
 
-def open_source(source: Source) -> AbstractContextManager[BinaryIO]:
+def open_source(source: Source, *, buffered: bool = True) -> AbstractContextManager[BinaryIO]:
     """Open a file or standard input. An `OSError` in the block becomes a `SourceError`."""
     if source.problem:
         raise SourceError(source.problem, source.name)
-    return _OpenFile(source.name) if source.kind is _FILE else _open_pipe(source)
+    return _OpenFile(source.name, buffered) if source.kind is _FILE else _open_pipe(source)
 
 
 class _OpenFile:
     """For a small file, `open` and two generators cost as much as finding its links."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, buffered: bool) -> None:
+        self._name, self._buffered = name, buffered
 
     def __enter__(self) -> BinaryIO:
         try:
-            self._file = io.BufferedReader(io.FileIO(self._name))
+            self._file = io.FileIO(self._name)
         except OSError as error:
             raise SourceError(cause_of(error), self._name) from None
-        return self._file
+        return io.BufferedReader(self._file) if self._buffered else self._file
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._file.close()

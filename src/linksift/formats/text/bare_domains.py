@@ -45,16 +45,16 @@ class BareDomain:
         self.data = data
         self.start = start
         self.end = end
-        self.name = data[start:end].lower()
+        self.name = search.cut(data, start, end).lower()
         self._split(self.name)
 
     def _split(self, name: bytes) -> None:
         last = search.skip_back(name, 0, len(name), _CLASSES, IN_LABEL)
         owner = search.skip_back(name, 0, last - 1, _CLASSES, IN_LABEL)
         self.has_subdomain = owner > 0
-        self.tld = name[last:]
-        self.owner = name[owner : last - 1]
-        self.first = name[: search.find(name, 0, last, ord("."))] if owner else self.owner
+        self.tld = search.cut(name, last, len(name))
+        self.owner = search.cut(name, owner, last - 1 if last else len(name) - 1)
+        self.first = search.cut(name, 0, search.find(name, 0, last, ord("."))) if owner else self.owner
 
     def is_likely(self) -> bool:
         """Tell whether a writer who used this name here more likely meant a domain than anything else."""
@@ -127,13 +127,13 @@ class BareDomain:
         data = self.data
         end = self.start - (self._previous() == ord(" "))
         end -= characters.byte(data, end - 1) == ord(":")
-        return data[search.skip_back(data, 0, end, _CLASSES, LOWER | UPPER) : end].lower() in CUE_WORDS
+        return search.cut(data, search.skip_back(data, 0, end, _CLASSES, LOWER | UPPER), end).lower() in CUE_WORDS
 
     def _is_quoted(self) -> bool:
         return self._previous() in b"\"'" and self._previous() == characters.byte(self.data, self.end)
 
     def _is_in_prose(self) -> bool:
-        before = self.data[max(0, self.start - 8) : self.start]
+        before = search.cut(self.data, self.start - 8, self.start)
         if not (_BEFORE_IN_PROSE.match(before[::-1]) and _AFTER_IN_PROSE.match(self.data, self.end)):
             return False
         return not self._is_on_line_of_code()

@@ -54,8 +54,10 @@ def local_end(data: bytes, start: int) -> int:
 
 
 def _has_valid_dots(data: bytes, start: int, end: int) -> bool:
-    local = data[start:end]
-    return not (local.startswith(b".") or local.endswith(b".") or b".." in local)
+    dot = ord(".")
+    if start < end and dot in (search.byte_at(data, start, end), search.byte_at(data, end - 1, end)):
+        return False
+    return start >= end or search.find_pair(data, start, end, dot, dot, dot) == end
 
 
 def mailto_end(host: Host, start: int, opener: int) -> int:

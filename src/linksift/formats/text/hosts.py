@@ -80,7 +80,7 @@ class Host:
         """Tell whether the host has several labels, and a real top-level domain for the last."""
         if self.last == self.start or self.end - self.last < 2 or _is(self.data, self.last, DIGIT):
             return False
-        return is_tld(self.data[self.last : self.end])
+        return is_tld(search.cut(self.data, self.last, self.end))
 
     def _label_end(self, start: int) -> int:
         data = self.data

@@ -289,7 +289,7 @@ class Scanner:
             return end
         if characters.byte(data, end) == ord(":") and _REMOTE_PATH.match(data, end):
             return end
-        if not emails.is_likely_domain(data[host.start : end], self.finds_all):
+        if not emails.is_likely_domain(search.cut(data, host.start, end), self.finds_all):
             return end
         return self._accept(b"mailto:", start, end)
 
@@ -299,7 +299,9 @@ class Scanner:
         if self._is_in_identifier(start, end):
             return end
         if prefix:
-            written = prefix + (_mail_address(data[start:end]) if prefix == b"mailto:" else self._lowered(start, end))
+            written = prefix + (
+                _mail_address(search.cut(data, start, end)) if prefix == b"mailto:" else self._lowered(start, end)
+            )
             url = _RESOLVER.resolve_span(written, 0, len(written))
         else:
             url = _RESOLVER.resolve_span(data, start, end)
@@ -310,7 +312,7 @@ class Scanner:
 
     def _lowered(self, start: int, end: int) -> bytes:
         """Return a link that has no scheme with its host in lower case, which spares it the full URL parser."""
-        return self.data[start : self._host.end].lower() + self.data[self._host.end : end]
+        return search.cut(self.data, start, self._host.end).lower() + search.cut(self.data, self._host.end, end)
 
     def _is_in_identifier(self, start: int, end: int) -> bool:
         """Tell whether an underscore touches the address, and is not one of a pair that marks emphasis."""
