@@ -115,7 +115,7 @@ class Holder:
         self.is_own = not from_web and (info.is_local if info else self.format.local_links)
         self.base_href: str | None = info.base_href if info else base_href
         is_file = self.is_own and os.path.isfile(source or "")  # noqa: PTH113 (never raises)
-        self.path = os.path.abspath(source or "") if is_file else ""  # noqa: PTH100 (as in Files)
+        self.path = site.absolute(source or "") if is_file else ""
         """Where it lies, if it is one of the user's own files."""
         self.address: Address = site.address_of(self.path or None) if self.is_own else NOWHERE
         self.resolver = LinkResolver(self.address, self.base_href)

@@ -1,7 +1,7 @@
 """The disk as a check sees it: in exact letter case on any file system, with each folder and file read once."""
 
 # pathlib costs more for each file than all the rest of checking it.
-# ruff: noqa: PTH100, PTH112, PTH113, PTH118
+# ruff: noqa: PTH112, PTH113, PTH118
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -50,7 +50,7 @@ class Files:
 
     def add_source(self, path: str, info: DocumentInfo) -> None:
         """Remember how a file was read, for the links that point into it."""
-        self._sources[os.path.abspath(path)] = info
+        self._sources[os.path.normpath(os.path.join(self._here, path))] = info
         self._extensions.add(extension_of(path))
 
     @property

@@ -56,6 +56,7 @@ class Site:
 
     def __init__(self, options: CheckOptions) -> None:
         sources = [os.path.abspath(source) for source in options.sources if os.path.exists(source)]
+        self._here = os.getcwd()  # noqa: PTH109
         self._folders = sorted([*filter(os.path.isdir, sources), *options.tops], key=len)
         self.base = options.base and _folder_address(options.base)
         self.root = None if options.root is None else os.path.abspath(options.root)
@@ -66,12 +67,16 @@ class Site:
         if self.base and self.root:
             self._tops.insert(0, (self.base.removesuffix("/"), self.root))
 
+    def absolute(self, path: str) -> str:
+        """As `abspath`, which asks the system for the current folder each time."""
+        return os.path.normpath(os.path.join(self._here, path))  # noqa: PTH118
+
     def address_of(self, source: str | None) -> Address:
-        """Return where a file stands. A document that is no file stands at the top of the site."""
+        """Return where the file of an absolute path stands. A document that is no file stands at the top of the site."""
         root_url = self._tops[0][0] if self.root else None
         if source is None:
             return Address(self.base) if self.base else Address(NOWHERE.url, root_url, root_url)
-        url = file_url(os.path.abspath(source))
+        url = file_url(source)
         if self._root_file and (below := _below(url, self._root_file)):
             return Address(f"{root_url}{below}") if self.base else Address(_STAND_IN + below, root_url, root_url)
         target = target_of(self.base or "")
