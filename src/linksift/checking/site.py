@@ -72,7 +72,7 @@ class Site:
         return os.path.normpath(os.path.join(self._here, path))  # noqa: PTH118
 
     def address_of(self, source: str | None) -> Address:
-        """Return where the file of an absolute path stands. A document that is no file stands at the top of the site."""
+        """Return where a file stands, by its absolute path. What is no file stands at the top of the site."""
         root_url = self._tops[0][0] if self.root else None
         if source is None:
             return Address(self.base) if self.base else Address(NOWHERE.url, root_url, root_url)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, cast
 
 from linksift.errors import LinksiftError
+from linksift.formats.detection import HEAD_SIZE, detect
 from linksift.formats.loader import load
 from linksift.formats.options import DEFAULT_OPTIONS, Options, known_encoding, make_options, page_address
 from linksift.formats.registry import FORMATS, format_named, reader_for
@@ -42,11 +43,12 @@ class Extractor:
 
     def links(self, data: str | bytes) -> list[Link]:
         """Return the links of a document."""
+        links = None
         if self._message_links is not None and type(data) is str:
             links = self._message_links(data, self._address, self._options)
-            if links is not None:
-                return links
-        return load(self.resource(data), self._options, None, True).links
+        elif self._format is None and self._options is _DEFAULTS and type(data) is str and _is_plain_message(data):
+            links = cast(Any, reader_for("text")).message_links(data, self._address, self._options)
+        return load(self.resource(data), self._options, None, True).links if links is None else links
 
     def links_of_each(self, documents: Iterable[Any]) -> list[list[Link]]:
         """Return the links of each document. A missing one has none."""
@@ -88,6 +90,10 @@ def extractor_with(
     if included or join_lines or schemes or bare_domains != "likely" or limits is not _LIMITS:
         options = make_options(included, bare_domains, join_lines, schemes, limits)
     return extractor_for(format, base, encoding, options)
+
+
+def _is_plain_message(text: str) -> bool:
+    return len(text) <= HEAD_SIZE and detect(text.encode("utf-8", "replace")[:HEAD_SIZE]) == "text"
 
 
 def _is_missing(value: object) -> bool:
