@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from linksift import Link, extract, read
+from linksift import Link, check_sources, extract, read
 from tests.checking.helpers import checked, write_files
 
 SITE = {
@@ -204,3 +204,11 @@ def test_lines_of_a_markdown_files_source_are_no_anchors(tmp_path):
 def test_what_only_looks_like_a_link_is_not_dead(tmp_path):
     write_files(tmp_path, {"a.html": '<link rel=pingback href=rpc.php><b style="behavior: url(#default#VML)">'})
     assert [result.status for result in checked(read(tmp_path / "a.html")).values()] == ["skipped", "ok"]
+
+
+def test_relative_sources_from_the_top_of_the_disk(tmp_path, monkeypatch):
+    home = "---\nlayout: home\nhero:\n  actions:\n    - link: /missing\n---\n"
+    write_files(tmp_path, {".vitepress/config.js": "export default {}", "index.md": home})
+    monkeypatch.chdir(tmp_path.anchor)
+    report = check_sources(tmp_path.relative_to(tmp_path.anchor), offline=True)
+    assert [link.raw for result in report.failures for link in result.places] == ["/missing"]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linksift import Link, RewriteError, extract, rewrite
+from linksift import Link, RewriteError, extract, rewrite, unwrap
 from linksift.editing.replacements import apart, replacement_for
 from linksift.editing.splicing import Edit
 from linksift.urls.resolver import parse_url
@@ -259,3 +259,11 @@ def test_overlapping_links():
 def test_a_new_url_that_would_be_misread_is_refused(document, new, options):
     with pytest.raises(RewriteError, match=r"line 1, column \d+: with the new URL"):
         rewrite(document, replacing(OLD, new), **options)
+
+
+def test_a_new_url_may_be_a_subclass_of_str():
+    class Url(str):
+        pass
+
+    assert rewrite("see http://a.test/ x", lambda link: Url("http://b.test/")) == "see http://b.test/ x"
+    assert unwrap(Url("https://www.google.com/url?q=http://b.test/")) == "http://b.test/"

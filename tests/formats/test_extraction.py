@@ -66,6 +66,15 @@ def test_a_short_text_is_read_as_a_document_is(text):
     assert [link.__reduce__() for link in links] == [link.__reduce__() for link in expected]
 
 
+def test_a_message_is_detected_by_all_its_characters():
+    assert [link.url for link in extract("茶" * 2800 + ' <a href="/login">x</a>')] == ["/login"]
+
+
+def test_a_subclass_of_str_does_not_spoil_later_calls():
+    for bare_domains in (np.str_("www"), "www"):
+        assert len(extract("www.example.com", bare_domains=bare_domains, schemes=["subclass"])) == 1
+
+
 def test_each_document_of_a_column_is_detected_by_itself():
     column = iter(["see example.com", b'<a href="/tea">Tea</a>', bytearray(b'{"a": "https://example.org/"}')])
     assert urls(column, base="https://example.net/") == [

@@ -38,7 +38,7 @@ class Files:
         """The path of each file that a layout needs and could not read, with the cause."""
         self._reader = reader
         self._absent = absent
-        self._here = os.getcwd() + os.sep  # noqa: PTH109
+        self._here = os.path.join(os.getcwd(), "")  # noqa: PTH109
         self._listings: dict[str, Listing | None] = {}
         self._kinds: dict[str, bool | None] = {}
         self._texts: dict[str, Text | None] = {}

@@ -83,7 +83,10 @@ class Console(Reporter):
             sys.stdout.flush()
 
     def emit_soon(self, write: Callable[[Any], None], records: Any) -> None:
-        """Like `emit`, for the files of a folder: sending on the results of each would cost a twentieth of the run."""
+        """Like `emit`, for a folder, where a write for each file would cost a twentieth of the run.
+
+        Results that closely follow others wait for the next file's.
+        """
         now = time.monotonic()
         self.emit(write, records, flush=now >= self._flush_due)
         if now >= self._flush_due:

@@ -63,6 +63,7 @@ def replacement_for(link: Link, url: str | None, encoding: str | None) -> Replac
         raise TypeError(f"change must return a str or None, not {type(url).__name__}")
     if url is None or url in (link.raw, trim(link.raw)) or (url == link.url and not is_relative(link)):
         return None
+    url = str.__str__(url)  # Compiled code takes no subclass.
     start, end = _span(link)
     if "\0" in url:  # It is written as `%00`, which the URL parser would no longer strip from the ends.
         url = trim(url)

@@ -93,7 +93,7 @@ def extractor_with(
 
 
 def _is_plain_message(text: str) -> bool:
-    return len(text) <= HEAD_SIZE and detect(text.encode("utf-8", "replace")[:HEAD_SIZE]) == "text"
+    return len(text) <= HEAD_SIZE and detect(text.encode("utf-8", "replace")) == "text"
 
 
 def _is_missing(value: object) -> bool:

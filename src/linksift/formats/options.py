@@ -73,7 +73,7 @@ def one_of(option: str, value: str, allowed: Iterable[str]) -> str:
     """Return `value` if it is allowed, else raise an `OptionError` that lists what is."""
     if value not in allowed:
         raise OptionError(f"{option} must be one of {', '.join(allowed)}, not {value!r}")
-    return value
+    return str.__str__(value)  # Compiled code takes no subclass.
 
 
 def page_address(base: str | None) -> str | None:

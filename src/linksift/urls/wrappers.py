@@ -57,7 +57,7 @@ def unwrap(url: str, *, extra: Iterable[Mapping[str, str]] = ()) -> str:
     """
     if not isinstance(url, str):
         raise TypeError(f"expected a URL, not {type(url).__name__}; of a link, pass link.url")
-    return unwrapped(url, tuple(map(own_wrapper, extra)))
+    return unwrapped(str.__str__(url), tuple(map(own_wrapper, extra)))  # Compiled code takes no subclass.
 
 
 def unwrapped(url: str, own: Sequence[Wrapper]) -> str:
