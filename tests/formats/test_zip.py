@@ -113,5 +113,5 @@ def test_running_out_of_memory_is_a_limit(monkeypatch):
 
     monkeypatch.setattr("linksift.formats.text.read", exhaust)
     with pytest.raises(LimitError, match="more memory"):
-        extract(SITE)
+        extract(SITE.encode())
     assert "more memory" in parse(zipped({"a.txt": SITE})).problems[0]

@@ -98,7 +98,7 @@ class Sarif(Writer):
             note = f"GitHub takes {MOST_RESULTS:,} results and 10 MB, so {rest:,} more were left out; --to json has all"
             notifications.append({"level": "warning", "message": _message(note)})
             if self.style.aside:
-                self.style.aside.write(f"linksift: warning: {note}\n")
+                print(f"linksift: warning: {note}", file=self.style.aside, flush=True)
         sarif_run = {
             "tool": {
                 "driver": {"name": "linksift", "version": __version__, "rules": list(starmap(_rule, _RULES.items()))}

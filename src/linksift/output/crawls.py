@@ -195,6 +195,7 @@ def _write_summary(out: TextIO, style: Style, report: CrawlReport) -> None:
         open_writer("checks", out, style._replace(format="summary")).close(report.check)
     elif report.check and style.aside:
         open_writer("checks", style.aside, Style("summary", verbose=style.verbose)).close(report.check)
+        style.aside.flush()
 
 
 def _whole_row(record: Page | CheckResult | Row) -> Row:
