@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from linksift import Link, check_sources, extract, read
+from linksift.sources.folders import is_ignored
 from tests.checking.helpers import checked, write_files
 
 SITE = {
@@ -212,3 +213,7 @@ def test_relative_sources_from_the_top_of_the_disk(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path.anchor)
     report = check_sources(tmp_path.relative_to(tmp_path.anchor), offline=True)
     assert [link.raw for result in report.failures for link in result.places] == ["/missing"]
+
+
+def test_git_ignores_no_name_with_a_nul(tmp_path):
+    assert not is_ignored(f"{tmp_path}/a\0/b.md", str(tmp_path))

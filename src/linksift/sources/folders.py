@@ -148,6 +148,8 @@ def walk(folder: str | os.PathLike[str]) -> Iterator[Source]:
 
 def is_ignored(path: str, top: str) -> bool:
     """Tell whether git would ignore a file below the folder `top`, whether or not it exists."""
+    if "\0" in path:  # A link may say so, but no file has such a name.
+        return False
     rules, prefix = _IgnoreRules.above(top), ""
     *folders, last = os.path.relpath(path, top).replace(os.sep, "/").split("/")
     for name in (*(f"{folder}/" for folder in folders), last):
